@@ -1,0 +1,62 @@
+/*
+ * catalog.c
+ *		Finding the extension's own objects.
+ *
+ * Nothing here depends on search_path or on the caller's privileges.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/dependency.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_extension.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+
+#include "catalog.h"
+
+/* Returns false if idgen is not installed in this database. */
+static bool
+find_extension(Oid *extension, Oid *schema)
+{
+	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple tuple;
+
+	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
+				F_NAMEEQ, CStringGetDatum("idgen"));
+	scan =
+		systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
+	tuple = systable_getnext(scan);
+	if (HeapTupleIsValid(tuple))
+	{
+		*extension = ((Form_pg_extension) GETSTRUCT(tuple))->oid;
+		*schema = ((Form_pg_extension) GETSTRUCT(tuple))->extnamespace;
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+
+	return HeapTupleIsValid(tuple);
+}
+
+/*
+ * The OID of one of the extension's relations, not locked, or InvalidOid.  A
+ * relation that merely took over the name does not count.
+ */
+Oid
+extension_relation(const char *name)
+{
+	Oid extension;
+	Oid schema;
+	Oid relation;
+
+	if (!find_extension(&extension, &schema))
+		return InvalidOid;
+	relation = get_relname_relid(name, schema);
+	if (getExtensionOfObject(RelationRelationId, relation) != extension)
+		return InvalidOid;
+	return relation;
+}

@@ -1,0 +1,197 @@
+/*
+ * settings_guard.c
+ *		Refusing to generate after the server has rejected a setting.
+ *
+ * The server logs a bad value and carries on with the default.  For a worker
+ * ID that would mean making another server's IDs, so generators fail instead.
+ * A value can be lost in two ways:
+ *
+ * Until the library loads, an idgen.* name is a placeholder that takes any
+ * text from any role, and it hides the values beneath it.  Defining the real
+ * setting drops a value that is invalid or that its role may not set.  We see
+ * that by comparing the two: the setting then has a source of lower priority.
+ *
+ * Once the library has loaded, a reload skips an invalid line.  The setting is
+ * then marked as present in the file, yet still has its default.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "nodes/pg_list.h"
+#include "utils/memutils.h"
+
+#include "settings.h"
+#include "settings_guard.h"
+
+#define PREFIX "idgen."
+
+/* A value given before the library loaded. */
+typedef struct GivenValue
+{
+	char *name;
+	char *value;
+	GucSource source;
+	struct config_generic *setting; /* NULL if we have none of that name */
+} GivenValue;
+
+TimestampTz settings_sound_at = DT_NOBEGIN;
+
+static List *given_values; /* after loading, only the rejected ones */
+static List *settings;	   /* ours, as struct config_generic */
+static TimestampTz reload_time_at_load;
+
+static List *
+variables_with_prefix(void)
+{
+	int count;
+	struct config_generic **all = all_settings(&count);
+	List *result = NIL;
+
+	for (int i = 0; i < count; i++)
+		if (pg_strncasecmp(all[i]->name, PREFIX, strlen(PREFIX)) == 0)
+			result = lappend(result, all[i]);
+	return result;
+}
+
+static void
+note_value(const char *name, const char *value, GucSource source)
+{
+	GivenValue *given;
+
+	if (value == NULL || source == PGC_S_DEFAULT)
+		return;
+	given = palloc(sizeof(GivenValue));
+	*given = (GivenValue){pstrdup(name), pstrdup(value), source, NULL};
+	given_values = lappend(given_values, given);
+}
+
+/* Call before defining the settings. */
+void
+settings_guard_note_placeholders(void)
+{
+	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+	ListCell *cell;
+
+	foreach (cell, variables_with_prefix())
+	{
+		struct config_string *holder = lfirst(cell);
+
+		if (!(holder->gen.flags & GUC_CUSTOM_PLACEHOLDER))
+			continue;
+		note_value(holder->gen.name, holder->reset_val,
+				   holder->gen.reset_source);
+		if (holder->gen.source > holder->gen.reset_source)
+			note_value(holder->gen.name, *holder->variable, holder->gen.source);
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+static struct config_generic *
+find_setting(const char *name)
+{
+	ListCell *cell;
+
+	foreach (cell, settings)
+	{
+		struct config_generic *setting = lfirst(cell);
+
+		if (!(setting->flags & GUC_CUSTOM_PLACEHOLDER) &&
+			pg_strcasecmp(setting->name, name) == 0)
+			return setting;
+	}
+	return NULL;
+}
+
+/* Call after defining the settings. */
+void
+settings_guard_find_rejected(void)
+{
+	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+	ListCell *cell;
+
+	settings = variables_with_prefix();
+	reload_time_at_load = PgReloadTime;
+
+	foreach (cell, given_values)
+	{
+		GivenValue *given = lfirst(cell);
+		struct config_generic *setting = find_setting(given->name);
+
+		given->setting = setting;
+		if (setting && (given->source == setting->source ||
+						given->source == setting->reset_source))
+			given_values = foreach_delete_current(given_values, cell);
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+report_rejected(const char *name, const char *detail)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("the value given for %s was rejected", name),
+			errdetail_internal("%s", detail),
+			errhint(
+				"Correct or remove it, then reload the configuration or reconnect."));
+}
+
+static void
+check_given_value(const GivenValue *given, bool reloaded)
+{
+	if (given->setting == NULL)
+	{
+		/* Perhaps a misspelling; that matters only if it leaves us worker 0. */
+		if (idgen_worker_id == WORKER_UNSET)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("unknown setting %s", given->name),
+					errdetail("It was set to \"%s\", and idgen.worker_id is unset.",
+							  given->value),
+					errhint(
+						"Set idgen.worker_id, then reload the configuration."));
+		return;
+	}
+
+	/* A reload has its own verdict on the file. */
+	if (given->source == PGC_S_FILE && reloaded)
+		return;
+
+	if (given->setting->source < given->source)
+		report_rejected(
+			given->setting->name,
+			psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
+					 given->value, GucSource_Names[given->source]));
+}
+
+void
+settings_guard_recheck(void)
+{
+	bool reloaded = PgReloadTime != reload_time_at_load;
+	bool may_change = given_values != NIL;
+	ListCell *cell;
+
+	foreach (cell, given_values)
+		check_given_value(lfirst(cell), reloaded);
+
+	foreach (cell, settings)
+	{
+		struct config_generic *setting = lfirst(cell);
+
+		/*
+		 * The server keeps no other record of a skipped line.  It calls the
+		 * flag transient, but changes it only when it reads the file again.
+		 */
+		if (!reloaded || !(setting->status & GUC_IS_IN_FILE) ||
+			setting->reset_source >= PGC_S_FILE)
+			continue;
+		if (setting->source < PGC_S_FILE)
+			report_rejected(
+				setting->name,
+				"The last reload could not apply it; see pg_file_settings.");
+		may_change = true;
+	}
+
+	/* While a SET covers for a rejected value, a RESET can bring it back. */
+	if (!may_change)
+		settings_sound_at = PgReloadTime;
+}
