@@ -1,0 +1,17 @@
+-- This is all the set-up.
+CREATE EXTENSION idgen;
+
+-- A table with Snowflake keys.
+CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval(), item text);
+INSERT INTO orders (item) SELECT 'item ' || n FROM generate_series(1, 100000) AS n;
+
+-- Each key says when and where it was made.
+SELECT id, item, decoded.* FROM orders, snowflake_decode(id) AS decoded ORDER BY id LIMIT 3;
+
+-- So the primary key is also an index on time.
+EXPLAIN (COSTS OFF)
+SELECT * FROM orders WHERE snowflake_in_range(id, '2025-01-01', '2025-02-01', 'default');
+
+-- Other systems' IDs decode too.
+SELECT * FROM snowflake_decode(175928847299117063, 'discord');
+SELECT name, ends_at::date, workers, ids_per_second, js_safe FROM snowflake_layouts;

@@ -1,0 +1,213 @@
+
+# A throwaway server with idgen installed, and optionally a clock that the test
+# can move. Scripts run through test/harness/sandbox, which sets LIBFAKETIME.
+
+package IdgenNode;
+
+use strict;
+use warnings;
+
+use parent 'PostgreSQL::Test::Cluster';
+
+use Carp;
+use IPC::Run;
+use POSIX qw(strftime);
+use PostgreSQL::Test::Utils;
+
+# IdgenNode->create($name, %options): started, as worker 1, with the extension
+# in database "postgres".
+#
+#   conf => text      more lines for postgresql.conf
+#   fake_clock => 1   allow set_clock and freeze_clock; reading the clock is slow
+#   init => [...]     arguments for init
+sub create
+{
+	my ($class, $name, %options) = @_;
+	my $self = $class->named($name);
+
+	$self->init(@{ $options{init} // [] });
+	$self->configure("idgen.worker_id = 1", "log_statement = none", $options{conf} // '');
+	$self->set_clock(0) if $options{fake_clock};
+	$self->start;
+	$self->sql('CREATE EXTENSION idgen');
+	return $self;
+}
+
+# Neither initialized nor started.
+sub named
+{
+	my ($class, $name) = @_;
+	return bless PostgreSQL::Test::Cluster->new($name), $class;
+}
+
+sub configure
+{
+	my ($self, @lines) = @_;
+	$self->append_conf('postgresql.conf', join "\n", @lines);
+	return;
+}
+
+sub major
+{
+	my ($self) = @_;
+	return int($self->sql('SHOW server_version_num') / 10_000);
+}
+
+# $node->sql($query, db => ..., user => ..., options => ...): the output of a
+# query that must succeed. "options" are given as PGOPTIONS.
+sub sql
+{
+	my ($self, $query, %where) = @_;
+	my ($status, $output, $messages) = $self->_psql($query, %where);
+
+	croak "$query failed: $messages" if $status != 0;
+	return $output;
+}
+
+# Like sql, but returns the messages of a query that fails, with SQLSTATE,
+# and '' if it succeeds.
+sub error_of
+{
+	my ($self, $query, %where) = @_;
+	my ($status, undef, $messages) = $self->_psql($query, %where);
+
+	return $status == 0 ? '' : $messages;
+}
+
+sub _psql
+{
+	my ($self, $query, %where) = @_;
+
+	local $ENV{PGOPTIONS} = $where{options} // '';
+	return $self->psql(
+		$where{db} // 'postgres',
+		$query,
+		timeout => $PostgreSQL::Test::Utils::timeout_default,
+		extra_params => [ '-v', 'VERBOSITY=verbose', $where{user} ? ('-U', $where{user}) : () ]);
+}
+
+# A connection that stays open; see PostgreSQL::Test::BackgroundPsql.
+sub session
+{
+	my ($self, $db) = @_;
+	return $self->background_psql($db // 'postgres', on_error_stop => 0);
+}
+
+# Waits until a query returns true.
+sub await
+{
+	my ($self, $query, %where) = @_;
+
+	$self->poll_query_until($where{db} // 'postgres', $query) or croak "timed out on $query";
+	return;
+}
+
+# Reloads the configuration, and waits until new connections have it.
+sub reload_and_wait
+{
+	my ($self) = @_;
+	my $before = $self->sql('SELECT pg_conf_load_time()');
+
+	$self->reload;
+	$self->await("SELECT pg_conf_load_time() <> '$before'");
+	return;
+}
+
+# Starts pgbench on a script. Returns a function that waits for it and returns
+# what it printed, or dies if it failed; given a true value, it stops pgbench.
+sub start_pgbench
+{
+	my ($self, $script, @arguments) = @_;
+	my $output = '';
+	my $pgbench = IPC::Run::start(
+		[ 'pgbench', '--no-vacuum', '--file=-', '-h', $self->host, '-p', $self->port, @arguments ],
+		'<', \$script, '>&', \$output);
+
+	$pgbench->pump while length $script;
+	$pgbench->pump_nb;
+	return sub {
+		my ($stop) = @_;
+		if   ($stop) { $pgbench->kill_kill; }
+		else         { $pgbench->finish or croak "pgbench failed: $output"; }
+		return $output;
+	};
+}
+
+sub run_pgbench
+{
+	my ($self, @arguments) = @_;
+	return $self->start_pgbench(@arguments)->();
+}
+
+# Sets the server's clock this many seconds off the true time. The first call
+# must come before the server starts.
+sub set_clock
+{
+	my ($self, $offset) = @_;
+	$self->_write_clock(sprintf '%+.3f', $offset);
+	return;
+}
+
+# Stops the server's clock at a Unix time, in whole seconds.
+sub freeze_clock
+{
+	my ($self, $time) = @_;
+	$self->_write_clock(strftime('%Y-%m-%d %H:%M:%S', gmtime $time));
+	return;
+}
+
+sub _write_clock
+{
+	my ($self, $setting) = @_;
+	my $file = $self->{_clock_file} = $self->basedir . '/clock';
+
+	append_to_file("$file.new", "$setting\n");
+	rename "$file.new", $file or croak "cannot replace $file: $!";
+	return;
+}
+
+# The environment that gives a program this server's clock.
+sub clock_environment
+{
+	my ($self) = @_;
+
+	return () unless $self->{_clock_file};
+	return (
+		LD_PRELOAD => $ENV{LIBFAKETIME},
+		FAKETIME_TIMESTAMP_FILE => $self->{_clock_file},
+		FAKETIME_NO_CACHE => 1,
+		FAKETIME_DONT_FAKE_MONOTONIC => 1,
+		NO_FAKE_STAT => 1,
+		TZ => 'UTC');
+}
+
+sub start
+{
+	my ($self, @arguments) = @_;
+
+	local %ENV = (%ENV, $self->clock_environment);
+	return $self->SUPER::start(@arguments);
+}
+
+sub restart
+{
+	my ($self) = @_;
+
+	$self->stop;
+	return $self->start;
+}
+
+# Kills one backend, and waits while the server resets itself.
+sub crash_backend
+{
+	my ($self) = @_;
+	my $victim = $self->session;
+	my $offset = -s $self->logfile;
+
+	kill 'KILL', $victim->query_safe('SELECT pg_backend_pid()');
+	$victim->{run}->kill_kill;
+	$self->wait_for_log(qr/ready to accept/, $offset);
+	return;
+}
+
+1;
