@@ -107,7 +107,7 @@ COMMENT ON FUNCTION snowflake_describe(snowflake_layout) IS
 
 CREATE FUNCTION snowflake_layout_presets() RETURNS pg_catalog.text[]
 	AS 'MODULE_PATHNAME', 'idgen_layout_presets' LANGUAGE c STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION snowflake_layout_presets() IS 'the names behind the view snowflake_layouts';
+COMMENT ON FUNCTION snowflake_layout_presets() IS 'internal: the names behind the view snowflake_layouts';
 
 CREATE VIEW snowflake_layouts AS
 	SELECT name, described.*

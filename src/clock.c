@@ -66,21 +66,12 @@ clock_sleep(ClockWait *wait, int64 wanted_ms)
 	return (events & WL_TIMEOUT) ? sleep_ms : 0;
 }
 
-static char *
-describe_gap(int64 gap_ms)
-{
-	Interval gap = {.time = gap_ms % (SECS_PER_DAY * 1000) * USECS_PER_MS,
-					.day = (int32) (gap_ms / (SECS_PER_DAY * 1000))};
-
-	return DatumGetCString(
-		DirectFunctionCall1(interval_out, IntervalPGetDatum(&gap)));
-}
-
 /* Raises ID001: the clock is too far behind the time of "subject". */
 void
 clock_fail(const char *subject, int64 subject_ms, int64 now_ms)
 {
 	SharedStats *stats = shared_stats();
+	Interval *gap = interval_from_ms(Min(subject_ms, END_UNIX_MS) - now_ms);
 
 	pg_atomic_write_u64(&stats->last_error_at, GetCurrentTimestamp());
 	pg_atomic_fetch_add_u64(&stats->errors, 1);
@@ -88,7 +79,9 @@ clock_fail(const char *subject, int64 subject_ms, int64 now_ms)
 	ereport(
 		ERROR, errcode(ERRCODE_IDGEN_CLOCK),
 		errmsg("the clock is %s behind %s",
-			   describe_gap(Min(subject_ms, END_UNIX_MS) - now_ms), subject),
+			   DatumGetCString(
+				   DirectFunctionCall1(interval_out, IntervalPGetDatum(gap))),
+			   subject),
 		errdetail("The clock reads %s, and %s is at %s; idgen.max_lead is %d ms and idgen.max_wait is %d ms.",
 				  unix_ms_to_cstring(now_ms), subject,
 				  unix_ms_to_cstring(subject_ms), idgen_max_lead_ms,

@@ -41,15 +41,17 @@ static List *given_values; /* after loading, only the rejected ones */
 static List *settings;	   /* ours, as struct config_generic */
 static TimestampTz reload_time_at_load;
 
+/* Our settings (0), or the placeholders (GUC_CUSTOM_PLACEHOLDER). */
 static List *
-variables_with_prefix(void)
+our_variables(int kind)
 {
 	int count;
 	struct config_generic **all = all_settings(&count);
 	List *result = NIL;
 
 	for (int i = 0; i < count; i++)
-		if (pg_strncasecmp(all[i]->name, PREFIX, strlen(PREFIX)) == 0)
+		if (pg_strncasecmp(all[i]->name, PREFIX, strlen(PREFIX)) == 0 &&
+			(all[i]->flags & GUC_CUSTOM_PLACEHOLDER) == kind)
 			result = lappend(result, all[i]);
 	return result;
 }
@@ -73,12 +75,10 @@ settings_guard_note_placeholders(void)
 	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
 	ListCell *cell;
 
-	foreach (cell, variables_with_prefix())
+	foreach (cell, our_variables(GUC_CUSTOM_PLACEHOLDER))
 	{
 		struct config_string *holder = lfirst(cell);
 
-		if (!(holder->gen.flags & GUC_CUSTOM_PLACEHOLDER))
-			continue;
 		note_value(holder->gen.name, holder->reset_val,
 				   holder->gen.reset_source);
 		if (holder->gen.source > holder->gen.reset_source)
@@ -96,8 +96,7 @@ find_setting(const char *name)
 	{
 		struct config_generic *setting = lfirst(cell);
 
-		if (!(setting->flags & GUC_CUSTOM_PLACEHOLDER) &&
-			pg_strcasecmp(setting->name, name) == 0)
+		if (pg_strcasecmp(setting->name, name) == 0)
 			return setting;
 	}
 	return NULL;
@@ -110,7 +109,7 @@ settings_guard_find_rejected(void)
 	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
 	ListCell *cell;
 
-	settings = variables_with_prefix();
+	settings = our_variables(0);
 	reload_time_at_load = PgReloadTime;
 
 	foreach (cell, given_values)
@@ -126,52 +125,50 @@ settings_guard_find_rejected(void)
 	MemoryContextSwitchTo(caller);
 }
 
-static void
-report_rejected(const char *name, const char *detail)
+static char *
+rejected(const struct config_generic *setting)
 {
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("the value given for %s was rejected", name),
-			errdetail_internal("%s", detail),
-			errhint(
-				"Correct or remove it, then reload the configuration or reconnect."));
+	return psprintf("the value given for %s was rejected", setting->name);
 }
 
-static void
-check_given_value(const GivenValue *given, bool reloaded)
+static const char *
+check_given_value(const GivenValue *given, bool reloaded, const char **detail)
 {
+	/* Perhaps a misspelling; that matters only if it leaves us worker 0. */
 	if (given->setting == NULL)
 	{
-		/* Perhaps a misspelling; that matters only if it leaves us worker 0. */
-		if (idgen_worker_id == WORKER_UNSET)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("unknown setting %s", given->name),
-					errdetail("It was set to \"%s\", and idgen.worker_id is unset.",
-							  given->value),
-					errhint(
-						"Set idgen.worker_id, then reload the configuration."));
-		return;
+		if (idgen_worker_id != WORKER_UNSET)
+			return NULL;
+		*detail = psprintf("It was set to \"%s\", and idgen.worker_id is unset.",
+						   given->value);
+		return psprintf("there is no setting %s", given->name);
 	}
 
 	/* A reload has its own verdict on the file. */
-	if (given->source == PGC_S_FILE && reloaded)
-		return;
-
-	if (given->setting->source < given->source)
-		report_rejected(
-			given->setting->name,
-			psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
-					 given->value, GucSource_Names[given->source]));
+	if (given->setting->source >= given->source ||
+		(given->source == PGC_S_FILE && reloaded))
+		return NULL;
+	*detail =
+		psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
+				 given->value, GucSource_Names[given->source]);
+	return rejected(given->setting);
 }
 
-void
-settings_guard_recheck(void)
+/* Returns NULL, or an error message and its detail. */
+const char *
+settings_guard_problem(const char **detail)
 {
 	bool reloaded = PgReloadTime != reload_time_at_load;
 	bool may_change = given_values != NIL;
 	ListCell *cell;
 
 	foreach (cell, given_values)
-		check_given_value(lfirst(cell), reloaded);
+	{
+		const char *problem = check_given_value(lfirst(cell), reloaded, detail);
+
+		if (problem != NULL)
+			return problem;
+	}
 
 	foreach (cell, settings)
 	{
@@ -185,13 +182,29 @@ settings_guard_recheck(void)
 			setting->reset_source >= PGC_S_FILE)
 			continue;
 		if (setting->source < PGC_S_FILE)
-			report_rejected(
-				setting->name,
-				"The last reload could not apply it; see pg_file_settings.");
+		{
+			*detail =
+				"The last reload could not apply it; pg_file_settings says why.";
+			return rejected(setting);
+		}
 		may_change = true;
 	}
 
 	/* While a SET covers for a rejected value, a RESET can bring it back. */
 	if (!may_change)
 		settings_sound_at = PgReloadTime;
+	return NULL;
+}
+
+void
+settings_guard_recheck(void)
+{
+	const char *detail;
+	const char *problem = settings_guard_problem(&detail);
+
+	if (problem != NULL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg_internal("%s", problem), errdetail_internal("%s", detail),
+				errhint(
+					"Have a superuser correct the setting, then reload the configuration or reconnect."));
 }

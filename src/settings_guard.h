@@ -12,6 +12,7 @@ extern TimestampTz settings_sound_at;
 
 extern void settings_guard_note_placeholders(void);
 extern void settings_guard_find_rejected(void);
+extern const char *settings_guard_problem(const char **detail);
 extern void settings_guard_recheck(void);
 
 /* Fails if a setting has fallen back from the value it was given. */

@@ -8,8 +8,9 @@
 #include "utils/timestamp.h"
 
 #define USECS_PER_MS INT64CONST(1000)
+#define MS_PER_DAY (USECS_PER_DAY / USECS_PER_MS)
 #define POSTGRES_EPOCH_UNIX_MS                                                 \
-	((int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY * 1000)
+	((POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * MS_PER_DAY)
 
 /* The first millisecond that timestamptz cannot hold, in the year 294277. */
 #define END_UNIX_MS (END_TIMESTAMP / USECS_PER_MS + POSTGRES_EPOCH_UNIX_MS)
@@ -35,6 +36,17 @@ unix_ms_to_timestamp(int64 unix_ms)
 	if (unix_ms >= END_UNIX_MS)
 		return DT_NOEND;
 	return (unix_ms - POSTGRES_EPOCH_UNIX_MS) * USECS_PER_MS;
+}
+
+/* In days and time of day, as subtracting two timestamps gives it. */
+static inline Interval *
+interval_from_ms(int64 span_ms)
+{
+	Interval *interval = palloc0(sizeof(Interval));
+
+	interval->day = (int32) (span_ms / MS_PER_DAY);
+	interval->time = span_ms % MS_PER_DAY * USECS_PER_MS;
+	return interval;
 }
 
 /* For messages. */
