@@ -1,5 +1,6 @@
 # make, make install    as for any extension; both honour PG_CONFIG
 # make demo, test, ...  build and run in a sandbox (see test/harness/sandbox)
+# make dist, deb        packages, in ./dist (see docs/releasing.md)
 
 EXTENSION = idgen
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" idgen.control)
@@ -16,13 +17,16 @@ override with_llvm = no
 
 SCRIPT_PARTS = $(sort $(wildcard sql/[0-9]*.sql))
 DATA_built = sql/idgen--$(EXTVERSION).sql
-DATA = $(wildcard sql/idgen--*--*.sql)
+UPGRADE_SCRIPTS = $(wildcard sql/idgen--*--*.sql)
+OLDER_SCRIPTS = $(filter-out %--$(EXTVERSION).sql,$(wildcard sql/released/*.sql))
+DATA = $(UPGRADE_SCRIPTS) $(OLDER_SCRIPTS)
 
 REGRESS = $(sort $(basename $(notdir $(wildcard test/sql/*.sql))))
 REGRESS_OPTS = --inputdir=test --load-extension=idgen --encoding=UTF8 --no-locale
 
 # These goals install what they lack, so they must work without PGXS.
-STANDALONE_GOALS = demo cluster-demo test test-clients torture bench lint dist deb
+STANDALONE_GOALS = demo cluster-demo test test-clients test-packages torture bench lint \
+	dist deb freeze
 
 ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
 PG_CONFIG ?= pg_config
@@ -46,6 +50,9 @@ cluster-demo:
 test:
 	@test/harness/sandbox --tap test/run $(TESTS)
 
+test-packages:
+	@test/packages/run
+
 torture:
 	@test/harness/sandbox --tap test/torture $(or $(DURATION),60) $(SEED)
 
@@ -54,3 +61,6 @@ bench:
 
 lint:
 	@test/lint
+
+dist deb freeze:
+	@packaging/$@
