@@ -55,6 +55,7 @@
 
 #if PG_VERSION_NUM < 150000
 #define MarkGUCPrefixReserved(prefix) EmitWarningsOnPlaceholders(prefix)
+#define pg_cryptohash_error(context) "failure"
 #endif
 
 /* Every setting and placeholder that this process knows. */

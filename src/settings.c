@@ -10,6 +10,7 @@
 
 #include "utils/guc.h"
 
+#include "flake_worker.h"
 #include "settings.h"
 #include "settings_guard.h"
 
@@ -18,6 +19,9 @@ int idgen_datacenter_id = 0;
 int idgen_max_lead_ms = 15000;
 int idgen_max_wait_ms = 1500;
 char *idgen_coordinator;
+
+/* Only for SHOW; flake_worker.c keeps the parsed value. */
+static char *flake_worker_text;
 
 static void
 define_integer(const char *name, const char *description, int *variable,
@@ -38,6 +42,11 @@ settings_define(void)
 	define_integer("idgen.datacenter_id",
 				   "Datacenter ID, for layouts that have that field.",
 				   &idgen_datacenter_id, 0, 0);
+	DefineCustomStringVariable(
+		"idgen.flake_worker",
+		"Worker of this server's flakes: auto, random, mac or an address.",
+		NULL, &flake_worker_text, "auto", PGC_SUSET, 0, flake_worker_check,
+		flake_worker_assign, NULL);
 	define_integer("idgen.max_lead",
 				   "How far an ID's time may run ahead of the clock.",
 				   &idgen_max_lead_ms, 0, GUC_UNIT_MS);
