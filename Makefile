@@ -50,8 +50,8 @@ cluster-demo:
 test:
 	@test/harness/sandbox --tap test/run $(TESTS)
 
-test-packages:
-	@test/packages/run
+test-clients test-packages:
+	@test/$(@:test-%=%)/run
 
 torture:
 	@test/harness/sandbox --tap test/torture $(or $(DURATION),60) $(SEED)

@@ -1,0 +1,50 @@
+
+# Runs each client program as an application would: over TCP, as the
+# unprivileged owner of a database of its own.
+#
+# A program prints a line for each check, with tabs between its name, what the
+# driver gave, and what it should have.
+
+use strict;
+use warnings;
+
+use IdgenNode;
+use IPC::Run;
+use Test::More;
+
+my @clients = (
+	[ node => 'node', 'node_postgres.js' ],
+	[ psycopg => '/usr/bin/python3', 'with_psycopg.py' ],
+	[ sqlalchemy => '/usr/bin/python3', 'with_sqlalchemy.py' ],
+	[ django => '/usr/bin/python3', 'with_django.py' ],
+	[ rails => '/usr/bin/ruby', 'active_record.rb' ],
+	[ jdbc => 'java', 'Jdbc.java' ]);
+
+my $node = IdgenNode->create('clients', conf => "listen_addresses = '127.0.0.1'\nidgen.worker_id = 7");
+my $password = $node->sql('SELECT gen_random_uuid()');
+
+# Other users of this machine can reach the port.
+unlink $node->data_dir . '/pg_hba.conf';
+$node->append_conf('pg_hba.conf', "local all all trust\nhost all app 127.0.0.1/32 scram-sha-256");
+$node->reload_and_wait;
+$node->sql("CREATE ROLE app LOGIN PASSWORD '$password'");
+
+for my $client (@clients)
+{
+	my ($name, $interpreter, $program) = @$client;
+	my ($output, $errors);
+
+	$node->sql("CREATE DATABASE $name OWNER app");
+	local @ENV{qw(PGHOST PGPORT PGDATABASE PGUSER PGPASSWORD)} = ('127.0.0.1', $node->port, $name, 'app', $password);
+	my $finished = IPC::Run::run([ $interpreter, "test/clients/$program" ], '>', \$output, '2>', \$errors);
+
+	for my $line (split /\n/, $output)
+	{
+		my ($check, $actual, $expected) = split /\t/, $line, 3;
+		is($actual, $expected // 'a line of three fields', "$name: $check");
+	}
+	ok($finished && $output ne '', "$name: runs to its end");
+	is($errors, '', "$name: warns of nothing");
+}
+
+done_testing();
