@@ -10,10 +10,10 @@
 #include "compat.h"
 
 #include "utils/builtins.h"
-#include "utils/inet.h"
 
 #include "clock.h"
 #include "counters.h"
+#include "flake_worker.h"
 #include "reservation_store.h"
 #include "row.h"
 #include "settings.h"
@@ -41,7 +41,7 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	int64 newest_ms = counters_newest_ms();
 	int64 lead_ms = newest_ms - clock_now_ms();
 	ClockStats stats = clock_stats();
-	macaddr flake_worker = {0};
+	macaddr flake_worker;
 	Datum values[NUM_COLUMNS] = {
 		[WORKER_ID] = Int32GetDatum(idgen_worker_id),
 		[DATACENTER_ID] = Int32GetDatum(idgen_datacenter_id),
@@ -55,7 +55,7 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	};
 	bool nulls[NUM_COLUMNS] = {
 		[WORKER_ID] = idgen_worker_id == WORKER_UNSET,
-		[FLAKE_WORKER] = true,
+		[FLAKE_WORKER] = !flake_worker_find(&flake_worker),
 		[RESERVED_UNTIL] = reserved_ms == 0,
 		[LAST_CLOCK_ERROR_AT] = stats.errors == 0,
 	};
