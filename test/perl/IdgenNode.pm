@@ -10,9 +10,10 @@ use warnings;
 use parent 'PostgreSQL::Test::Cluster';
 
 use Carp;
+use File::Temp;
 use IPC::Run;
 use POSIX qw(strftime);
-use PostgreSQL::Test::Utils;
+use PostgreSQL::Test::Utils qw(append_to_file slurp_file);
 
 # IdgenNode->create($name, %options): started, as worker 1, with the extension
 # in database "postgres".
@@ -86,6 +87,17 @@ sub _psql
 		extra_params => [ '-v', 'VERBOSITY=verbose', $where{user} ? ('-U', $where{user}) : () ]);
 }
 
+# A new server from a base backup, not yet started; see init_from_backup for %options.
+sub copy
+{
+	my ($self, $name, %options) = @_;
+	my $copy = ref($self)->named($name);
+
+	$self->backup($name);
+	$copy->init_from_backup($self, $name, %options);
+	return $copy;
+}
+
 # A connection that stays open; see PostgreSQL::Test::BackgroundPsql.
 sub session
 {
@@ -118,17 +130,20 @@ sub reload_and_wait
 sub start_pgbench
 {
 	my ($self, $script, @arguments) = @_;
-	my $output = '';
-	my $pgbench = IPC::Run::start(
-		[ 'pgbench', '--no-vacuum', '--file=-', '-h', $self->host, '-p', $self->port, @arguments ],
-		'<', \$script, '>&', \$output);
+	my ($input, $log) = (File::Temp->new, File::Temp->new);
 
-	$pgbench->pump while length $script;
-	$pgbench->pump_nb;
+	append_to_file($input->filename, $script);
+	my $pgbench = IPC::Run::start(
+		[ 'pgbench', '--no-vacuum', '-f', $input->filename, '-h', $self->host, '-p', $self->port, @arguments ],
+		'<', \undef, '>&', $log->filename);
+
 	return sub {
 		my ($stop) = @_;
-		if   ($stop) { $pgbench->kill_kill; }
-		else         { $pgbench->finish or croak "pgbench failed: $output"; }
+		my $ok = $stop ? $pgbench->kill_kill || 1 : $pgbench->finish;
+		my $output = slurp_file($log->filename);
+
+		undef $input;
+		croak "pgbench failed: $output" unless $ok;
 		return $output;
 	};
 }
@@ -148,11 +163,13 @@ sub set_clock
 	return;
 }
 
-# Stops the server's clock at a Unix time, in whole seconds.
+# Stops the server's clock at a Unix time.
 sub freeze_clock
 {
 	my ($self, $time) = @_;
-	$self->_write_clock(strftime('%Y-%m-%d %H:%M:%S', gmtime $time));
+	my ($seconds, $fraction) = split /[.]/, sprintf '%.4f', $time;
+
+	$self->_write_clock(strftime("%Y-%m-%d %H:%M:%S.$fraction", gmtime $seconds));
 	return;
 }
 
