@@ -115,7 +115,8 @@ random_worker(void)
 	if (likely(worker != 0))
 		return worker;
 
-	drawn = (random_word() & MAC_MASK) | MAC_MULTICAST;
+	/* With the top bit clear, no flake passes for a UUID with a version. */
+	drawn = (random_word() & MAC_MASK >> 1) | MAC_MULTICAST;
 	if (!pg_atomic_compare_exchange_u64(shared, &worker, drawn))
 		return worker;
 
