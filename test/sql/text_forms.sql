@@ -1,0 +1,67 @@
+-- IDs as base62, base32 and base64url.
+
+-- From hypersistence-tsid, the ULID specification, YouTube and Python.
+SELECT format, known, snowflake_to_text(id, format) = known AS written, snowflake_from_text(known, format) = id AS read
+FROM (VALUES
+	('base62', '00000000000', 0),
+	('base62', 'AzL8n0Y58m7', 9223372036854775807),
+	('base62', 'DwDziTzlmZY', -6747645531183297900),
+	('base62', 'LygHa16AHYF', -1),
+	('base32', '0123456789ABC', 38390726480144748),
+	('base32', 'A4PWC4F9S2JMM', -6747645531183297900),
+	('base64url', 'dQw4w9WgXcQ', 8434178615911931332),
+	('base64url', '20mSLT-F0hM', -2645422583066537453),
+	('base64url', 'aN46pEO_jX8', 7556541701959945599)
+) AS cases (format, known, id);
+
+SELECT format, known, uuid_to_text(id, format) = known AS written, uuid_from_text(known, format) = id AS read
+FROM (VALUES
+	('base62', '00008mwEUwfHiUoYBkARvM', '00000147-e543-be57-109a-dd4346dd0000'::uuid),
+	('base62', '7n42DGM5Tflk9n8mt7Fhc7', 'ffffffff-ffff-ffff-ffff-ffffffffffff'),
+	('base32', '01ARZ3NDEKTSV4RRFFQ69G5FAV', '01563e3a-b5d3-d676-4c61-efb99302bd5b'),
+	('base32', '7ZZZZZZZZZZZZZZZZZZZZZZZZZ', 'ffffffff-ffff-ffff-ffff-ffffffffffff'),
+	('base64url', 'AVY-OrXT1nZMYe-5kwK9Ww', '01563e3a-b5d3-d676-4c61-efb99302bd5b')
+) AS cases (format, known, id);
+
+-- Text as people type it.
+SELECT snowflake_from_text(E' BLgX2\n', ' Base62 ') = 167708080 AS unpadded,
+	snowflake_from_text('oi23-4567-89abc', 'BASE32') = 38390726480144748 AS crockford,
+	snowflake_from_text('OL23456789ABC', 'base32') = 38390726480144748 AS l_as_1,
+	snowflake_from_text('dQw4w9WgXcQ=', 'base64url') = 8434178615911931332 AS padded_64,
+	uuid_from_text('AVY-OrXT1nZMYe-5kwK9Ww==', 'base64url') = '01563e3a-b5d3-d676-4c61-efb99302bd5b' AS padded_128;
+SELECT uuid_to_text('8mwEUwfHiUoYBkARvM'::flake, 'base62');
+
+SELECT snowflake_from_text('LygHa16AHYG', 'base62');
+SELECT snowflake_from_text('G000000000000', 'base32');
+SELECT uuid_from_text('7n42DGM5Tflk9n8mt7Fhc8', 'base62');
+SELECT uuid_from_text('80000000000000000000000000', 'base32');
+\echo :LAST_ERROR_SQLSTATE
+SELECT uuid_from_text('01ARZ3NDEKTSV4RRFFQ69G5FA', 'base32');
+SELECT uuid_from_text('01ARZ3NDEKTSV4RRFFQ69G5FAU', 'base32');
+SELECT snowflake_from_text('', 'base62');
+SELECT snowflake_from_text(' ', 'base32');
+SELECT snowflake_from_text('', 'base64url');
+SELECT snowflake_from_text('-1', 'base62');
+SELECT snowflake_from_text('000000000001', 'base62');
+SELECT snowflake_from_text(repeat('1', 1000000), 'base62');
+SELECT snowflake_from_text('aN46pEO/jX8', 'base64url');
+SELECT snowflake_from_text('dQw4w9WgXc=', 'base64url');
+SELECT snowflake_from_text('dQw4w9WgXcR', 'base64url');
+SELECT uuid_from_text('AVY-OrXT1nZMYe-5kwK9Wx', 'base64url');
+\echo :LAST_ERROR_SQLSTATE
+SELECT snowflake_to_text(1, 'ulid');
+\echo :LAST_ERROR_SQLSTATE
+
+-- Seeded values of every magnitude: one width, a round trip, and the ID's order.
+CREATE TEMP TABLE samples AS
+	SELECT word AS id, uuid_from_bits(CASE WHEN seed % 3 = 0 THEN 0 ELSE word END, hashint8extended(word, 1)) AS uuid
+	FROM generate_series(1, 2000) AS seed,
+		LATERAL (SELECT hashint4extended(seed, 1) >> (seed % 64)) AS words (word);
+SELECT format, array_agg(DISTINCT length(short)) AS width_64, array_agg(DISTINCT length(long)) AS width_128,
+	count(*) FILTER (WHERE snowflake_from_text(short, format) = id) AS round_trips_64,
+	count(*) FILTER (WHERE uuid_from_text(long, format) = uuid) AS round_trips_128,
+	array_agg(id ORDER BY short COLLATE "C") = array_agg(id ORDER BY id < 0, id) AS sorts_64,
+	array_agg(uuid ORDER BY long COLLATE "C") = array_agg(uuid ORDER BY uuid) AS sorts_128
+FROM samples, unnest('{base62, base32, base64url}'::text[]) AS format,
+	snowflake_to_text(id, format) AS short, uuid_to_text(uuid, format) AS long
+GROUP BY format ORDER BY format;
