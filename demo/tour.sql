@@ -15,3 +15,14 @@ SELECT * FROM orders WHERE snowflake_in_range(id, '2025-01-01', '2025-02-01', 'd
 -- Other systems' IDs decode too.
 SELECT * FROM snowflake_decode(175928847299117063, 'discord');
 SELECT name, ends_at::date, workers, ids_per_second, js_safe FROM snowflake_layouts;
+
+-- Flakes have 128 bits, and need no worker ID.
+CREATE TABLE events (id flake PRIMARY KEY DEFAULT flake_generate());
+INSERT INTO events DEFAULT VALUES RETURNING id, id::uuid AS as_uuid, (flake_decode(id)).*;
+
+-- UUIDs: ordered by time, random, or made from a name.
+SELECT id, uuid_version(id), uuid_time(id)
+FROM unnest(ARRAY[uuid_v7(), uuid_v4(), uuid_v5(uuid_namespace('dns'), 'example.com')]) AS id;
+
+-- Short text for URLs, and ULIDs.
+SELECT snowflake_to_text(min(id), 'base62') AS base62, uuid_to_text(uuid_v7(), 'base32') AS ulid FROM orders;
