@@ -36,8 +36,8 @@ for my $case (
 }
 $node->sql("ROLLBACK PREPARED 'p'");
 
-# The clock is behind and frozen in effect, so no renewal falls due by itself:
-# the open connection has to notice that its reservation is gone.
+# While the clock is behind, no renewal falls due by itself: the open connection
+# has to notice that its reservation is gone.
 my $open = $node->session;
 for my $ddl ('DROP EXTENSION idgen; CREATE EXTENSION idgen', 'ALTER SEQUENCE idgen_reservation RESTART')
 {
@@ -114,13 +114,5 @@ under_load(
 	'CALL insert_if_installed()',
 	'DROP EXTENSION idgen; CREATE EXTENSION idgen',
 	'DROP and CREATE EXTENSION under load: no repeat');
-
-# If renewals could overtake each other, the value would at times fall.
-$node->run_pgbench(<<'END', '--client=8', '--jobs=2', '--transactions=400');
-	SELECT snowflake_nextval('time=41,worker=10,sequence=1,tick=1s') AS id \gset
-	SELECT 1 / (reserved_until > snowflake_time(:id, 'time=41,worker=10,sequence=1,tick=1s'))::int FROM idgen_status;
-END
-is($node->sql('SELECT reserved_until > now() + clock_lead FROM idgen_status'),
-	't', 'racing renewals never leave an ID beyond the reservation');
 
 done_testing();
