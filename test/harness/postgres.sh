@@ -83,6 +83,19 @@ libfaketime() {
 		compgen -G '/usr/local/lib/faketime/libfaketime.so.1'
 }
 
+pgbouncer_path() {
+	PATH=$PATH:/usr/sbin command -v pgbouncer
+}
+
+# Debian's package starts and enables a service, which nobody has asked for.
+provide_pgbouncer() {
+	! pgbouncer_path >/dev/null || return 0
+	need pgbouncer pgbouncer_path
+	install_missing_packages
+	as_root /usr/sbin/update-rc.d pgbouncer disable
+	as_root /usr/sbin/invoke-rc.d --quiet pgbouncer stop
+}
+
 # Installs what TAP tests need, and tells them where it is.
 provide_tap() {
 	need perl command -v prove
@@ -90,8 +103,10 @@ provide_tap() {
 	need libfaketime libfaketime
 	need postgresql-client tap_modules
 	install_missing_packages
+	provide_pgbouncer
 
 	PERL5LIB=$(tap_modules)${PERL5LIB:+:$PERL5LIB}
 	LIBFAKETIME=$(libfaketime | head -n 1)
-	export PERL5LIB LIBFAKETIME
+	IDGEN_PGBOUNCER=$(pgbouncer_path)
+	export PERL5LIB LIBFAKETIME IDGEN_PGBOUNCER
 }
