@@ -1,6 +1,6 @@
 /*
  * catalog.c
- *		Finding the extension's own objects.
+ *		Finding objects that belong to an extension.
  *
  * Nothing here depends on search_path or on the caller's privileges.
  */
@@ -12,14 +12,17 @@
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_extension.h"
+#include "catalog/pg_proc.h"
+#include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
 #include "catalog.h"
 
-/* Returns false if idgen is not installed in this database. */
+/* Returns false if the extension is not installed in this database. */
 static bool
-find_extension(Oid *extension, Oid *schema)
+find_extension(const char *name, Oid *extension, Oid *schema)
 {
 	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
 	ScanKeyData key;
@@ -27,7 +30,7 @@ find_extension(Oid *extension, Oid *schema)
 	HeapTuple tuple;
 
 	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
-				F_NAMEEQ, CStringGetDatum("idgen"));
+				F_NAMEEQ, CStringGetDatum(name));
 	scan =
 		systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
 	tuple = systable_getnext(scan);
@@ -43,7 +46,7 @@ find_extension(Oid *extension, Oid *schema)
 }
 
 /*
- * The OID of one of the extension's relations, not locked, or InvalidOid.  A
+ * The OID of one of idgen's relations, not locked, or InvalidOid.  A
  * relation that merely took over the name does not count.
  */
 Oid
@@ -53,10 +56,30 @@ extension_relation(const char *name)
 	Oid schema;
 	Oid relation;
 
-	if (!find_extension(&extension, &schema))
+	if (!find_extension("idgen", &extension, &schema))
 		return InvalidOid;
 	relation = get_relname_relid(name, schema);
 	if (getExtensionOfObject(RelationRelationId, relation) != extension)
 		return InvalidOid;
 	return relation;
+}
+
+/* Likewise for the function of any extension that has exactly these types. */
+Oid
+extension_function(const char *extension_name, const char *name, int nargs,
+				   const Oid *types)
+{
+	Oid extension;
+	Oid schema;
+	Oid function;
+
+	if (!find_extension(extension_name, &extension, &schema))
+		return InvalidOid;
+	function = GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
+							   CStringGetDatum(name),
+							   PointerGetDatum(buildoidvector(types, nargs)),
+							   ObjectIdGetDatum(schema));
+	if (getExtensionOfObject(ProcedureRelationId, function) != extension)
+		return InvalidOid;
+	return function;
 }

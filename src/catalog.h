@@ -1,10 +1,12 @@
 /*
  * catalog.h
- *		Finding the extension's own objects.
+ *		Finding objects that belong to an extension.
  */
 #ifndef IDGEN_CATALOG_H
 #define IDGEN_CATALOG_H
 
 extern Oid extension_relation(const char *name);
+extern Oid extension_function(const char *extension_name, const char *name,
+							  int nargs, const Oid *types);
 
 #endif /* IDGEN_CATALOG_H */

@@ -1,0 +1,22 @@
+/*
+ * coordinator.h
+ *		Calling idgen's functions on the coordinator.
+ */
+#ifndef IDGEN_COORDINATOR_H
+#define IDGEN_COORDINATOR_H
+
+/* A foreign server as it is defined now.  Any ALTER SERVER makes a new one. */
+typedef struct Coordinator
+{
+	Oid server;
+	TransactionId version;
+} Coordinator;
+
+extern bool coordinator_find(Coordinator *coordinator);
+extern Coordinator coordinator_require(void);
+extern ErrorData *coordinator_attempt(void (*work)(void *), void *arg);
+extern char *coordinator_call(Oid server, const char *call);
+extern char *coordinator_ask(const char *call);
+extern char *this_server_literal(void);
+
+#endif /* IDGEN_COORDINATOR_H */

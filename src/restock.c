@@ -1,0 +1,122 @@
+/*
+ * restock.c
+ *		Fetching a sequencer's next range from the coordinator.
+ *
+ * One backend at a time fetches for a sequencer, so that ranges arrive in
+ * rising order.  It holds a heavyweight lock: a wait for that can be cancelled,
+ * and the lock goes when its holder does.  The time-out covers that wait too,
+ * or a queue of callers would each sit out the time-outs of those before it.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_foreign_server.h"
+#include "common/hashfn.h"
+#include "miscadmin.h"
+#include "storage/lock.h"
+#include "utils/builtins.h"
+#include "utils/timestamp.h"
+
+#include "restock.h"
+
+/*
+ * A bulk load empties a range in less time than a connection takes.  Above this
+ * rate, each request is for twice as many ranges as the last.
+ */
+#define BULK_IDS_PER_MS 250
+#define MAX_RANGES 32
+
+typedef struct Order
+{
+	const StockKey *key;
+	bool early; /* are there still IDs to serve? */
+} Order;
+
+/* Foreign servers have no sub-objects, so this tag is ours. */
+static void
+lock_sequencer(const StockKey *key)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, ForeignServerRelationId,
+					   hash_bytes((const unsigned char *) key, sizeof(StockKey)),
+					   1);
+	(void) LockAcquire(&tag, ExclusiveLock, false, false);
+}
+
+static int
+ranges_to_ask_for(const Stock *stock, TimestampTz now)
+{
+	const Delivery *latest = &stock->latest;
+	int64 drawn = latest->size - stock->current.left;
+	int64 elapsed_ms = TimestampDifferenceMilliseconds(latest->asked_at, now);
+
+	if (drawn / BULK_IDS_PER_MS > elapsed_ms)
+		return Min(latest->ranges * 2, MAX_RANGES);
+	return Max(latest->ranges / 2, 1);
+}
+
+static void
+fetch_range(void *arg)
+{
+	const Order *order = arg;
+	const StockKey *key = order->key;
+	Delivery delivery = {.ranges = 1};
+	long long held = -1;
+	long long first;
+	long long last;
+	Stock stock;
+	char *answer;
+
+	lock_sequencer(key);
+	delivery.asked_at = GetCurrentTimestamp();
+	if (stock_read(key, &stock))
+	{
+		/* Has the lock's last holder done it for us? */
+		if (stock.spare.left > 0 || (!order->early && stock.current.left > 0))
+			return;
+		held = stock.latest.last_id;
+		delivery.ranges = ranges_to_ask_for(&stock, delivery.asked_at);
+	}
+
+	answer =
+		coordinator_call(key->coordinator.server,
+						 psprintf("sequencer_grant(%s::text, %d, %s, '%lld'::bigint)",
+								  quote_literal_cstr(NameStr(key->name)),
+								  delivery.ranges, this_server_literal(), held));
+	if (sscanf(answer, "(%lld,%lld)", &first, &last) != 2 || first <= held ||
+		last < first || last - first == PG_INT64_MAX)
+		elog(ERROR, "unexpected range from the coordinator: %s", answer);
+
+	delivery.last_id = last;
+	delivery.size = last - first + 1;
+	stock_deliver(key, &delivery);
+}
+
+/* For a caller that found no IDs.  Others may take the new ones first. */
+void
+restock_now(const StockKey *key)
+{
+	Order order = {.key = key, .early = false};
+	ErrorData *error = coordinator_attempt(fetch_range, &order);
+
+	if (error != NULL)
+		ReThrowError(error);
+}
+
+/*
+ * For the caller that was told STOCK_LOW.  If this fails, nobody tries again
+ * until the range runs out, so an outage delays only this one call until then.
+ */
+void
+restock_early(const StockKey *key)
+{
+	Order order = {.key = key, .early = true};
+	ErrorData *error = coordinator_attempt(fetch_range, &order);
+
+	if (error != NULL)
+		ereport(LOG_SERVER_ONLY, errcode(error->sqlerrcode),
+				errmsg("could not fetch the next range of sequencer \"%s\" ahead of time: %s",
+					   NameStr(key->name), error->message),
+				error->detail_log ? errdetail_log("%s", error->detail_log) : 0,
+				error->hint ? errhint("%s", error->hint) : 0);
+}
