@@ -16,10 +16,10 @@ my $frozen = time + 100;
 
 sub start_call
 {
-	my ($session) = @_;
+	my ($session, $layout) = @_;
 	my $pid = $session->query_safe('SELECT pg_backend_pid()');
 
-	$session->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval();\n");
+	$session->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval('$layout');\n");
 	$node->await(
 		"SELECT query ~ 'nextval' AND (wait_event_type = 'Lock' OR state = 'idle') FROM pg_stat_activity WHERE pid = $pid");
 	return;
@@ -30,13 +30,15 @@ $fast->query_safe('SELECT snowflake_nextval()');
 $locker->query_safe('BEGIN; LOCK pg_sequence');
 
 $node->freeze_clock($frozen + 0.95);
-start_call($slow);
+start_call($slow, 'sonyflake');
 is($node->sql('SELECT count(*) FROM pg_locks WHERE NOT granted'), 1, 'one backend is renewing early');
 is($fast->query_safe('SELECT count(snowflake_nextval()) FROM generate_series(1, 100000)'),
 	100_000, 'another carries on meanwhile');
 
-$node->freeze_clock($frozen + 60);
-start_call($fast);
+# The clock returns, or the slow backend would mend its own mistake.
+$node->freeze_clock($frozen + 10);
+start_call($fast, 'default');
+$node->freeze_clock($frozen + 0.95);
 $locker->query_safe('COMMIT');
 $slow->query_safe('SELECT 1');
 like($fast->query_safe("SELECT 'covered', reserved_until > snowflake_time(snowflake_lastval()) FROM idgen_status"),
