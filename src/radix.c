@@ -44,7 +44,7 @@ radix_write(Bits128 number, const char *alphabet, int min_width)
 	char *end = buffer + sizeof(buffer);
 	char *start = end;
 
-	while (number.high != 0 || number.low != 0 || end - start < min_width)
+	do
 	{
 		uint32 group = 0;
 
@@ -52,7 +52,8 @@ radix_write(Bits128 number, const char *alphabet, int min_width)
 		number.low = divide_word(number.low, group_base, &group);
 		for (int i = 0; i < GROUP_DIGITS; i++, group /= base)
 			*--start = alphabet[group % base];
-	}
+	} while (number.high != 0 || number.low != 0 || end - start < min_width);
+
 	while (end - start > min_width && *start == alphabet[0])
 		start++;
 	return pnstrdup(start, end - start);

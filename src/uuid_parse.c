@@ -99,7 +99,7 @@ idgen_uuid_parse(PG_FUNCTION_ARGS)
 	const char *input = trim_spaces(text_to_cstring(PG_GETARG_TEXT_PP(0)));
 	const char *text = input;
 	const char *problem = NULL;
-	Bits128 uuid;
+	Bits128 uuid = {0, 0};
 
 	if (pg_strncasecmp(text, URN_PREFIX, strlen(URN_PREFIX)) == 0)
 		text += strlen(URN_PREFIX);
