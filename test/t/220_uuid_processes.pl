@@ -34,7 +34,6 @@ is($node->sql("SELECT count(DISTINCT $counter), extract(epoch FROM max(uuid_time
 $node->freeze_clock($now - 3600);
 is($node->sql('SET idgen.max_lead = 0; SELECT uuid_v7() > ALL (TABLE bursts)'),
 	't', 'version 7 rises after the clock steps back');
-$node->set_clock(0);
 
 $node->sql('CREATE TABLE numbers WITH (parallel_workers = 2) AS SELECT generate_series(1, 5000)');
 $node->backup('base');
