@@ -63,8 +63,8 @@ sub take_apart
 	return [ grep { !/^\\(un)?restrict / } split /\n/, "$membership\n$dump" ];
 }
 
-# Tables such as users have. The view and the index keep an upgrade script from
-# dropping a function in order to create it anew.
+# Tables such as users have, and a coordinator's grants. The view and the index
+# keep an upgrade script from dropping a function in order to create it anew.
 my $application = q{
 	CREATE TABLE orders (
 		id bigint PRIMARY KEY DEFAULT snowflake_nextval(),
@@ -77,6 +77,10 @@ my $application = q{
 			layout = 'twitter,epoch=2020-01-01'
 		FROM orders ORDER BY id LIMIT 1;
 	INSERT INTO orders VALUES (7778251575992320, '8mwFA958SJ2CZVu9nk');
+
+	SELECT sequencer_create('tickets', range_size => 100);
+	SELECT sequencer_grant('tickets', 1, 'a server', -1);
+	SELECT idgen_register_worker('east', 'a server', 1023, 5);
 };
 
 sub application_works
@@ -89,6 +93,10 @@ sub application_works
 			INSERT INTO orders DEFAULT VALUES
 			RETURNING id > (SELECT max(id) FROM orders) AND event > (SELECT max(event) FROM orders)}, @where),
 		't', "$when: new keys follow them");
+	is( $node->sql(q{
+			SELECT sequencer_owner('tickets', 100), sequencer_advance('tickets', 0), node_name, worker
+			FROM idgen_workers}, @where),
+		'a server|100|east|5', "$when: the coordinator remembers what it handed out");
 	return;
 }
 
