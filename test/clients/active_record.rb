@@ -10,6 +10,7 @@ require 'tmpdir'
 
 ActiveRecord::Base.establish_connection(adapter: 'postgresql', database: ENV.fetch('PGDATABASE'))
 ActiveRecord::Migration.verbose = false
+ActiveRecord::SchemaDumper.ignore_tables = [/^idgen_/, 'sequencer_ranges']
 DB = ActiveRecord::Base.connection
 
 class Order < ActiveRecord::Base; end
