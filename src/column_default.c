@@ -69,7 +69,9 @@ find_generator_call(Node *node, void *context)
 		if (found->generator != NULL)
 			return true;
 	}
-	return expression_tree_walker(node, find_generator_call, context);
+
+	/* Older servers declare the callback in a way that C23 does not accept. */
+	return expression_tree_walker(node, (void *) find_generator_call, context);
 }
 
 /* Unlike strip_implicit_coercions(), this strips explicit casts too. */
