@@ -15,6 +15,7 @@
 #include "reservation_store.h"
 #include "row.h"
 #include "unix_time.h"
+#include "uuid_clock.h"
 
 SQL_FUNCTION(idgen_advance);
 Datum
@@ -94,6 +95,10 @@ idgen_reset(PG_FUNCTION_ARGS)
 							unix_ms_to_cstring(until_ms)));
 	}
 	store_unlock(sequence);
+
+	/* UUIDs put no span at risk, as their random bits keep them apart. */
+	if (!dry_run)
+		uuid_clock_rewind(far_ms);
 
 	values[0] = TimestampTzGetDatum(unix_ms_to_timestamp(now_ms));
 	values[1] = TimestampTzGetDatum(unix_ms_to_timestamp(until_ms));

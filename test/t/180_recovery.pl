@@ -71,6 +71,13 @@ for my $policy (sort keys %POLICIES)
 	$_->quit for values %open;
 }
 
+my $UUIDS_AHEAD = "SELECT uuid_time(uuid_v7()) > now() + '1 min', uuid_time(uuid_v6()) > now() + '1 min'";
+$node->set_clock($YEAR);
+$node->sql($UUIDS_AHEAD);
+$node->set_clock($elapsed);
+is($node->sql("SELECT FROM idgen_reset(); $UUIDS_AHEAD"), 't|t', 'UUIDs stay ahead, and do not fail');
+is($node->sql("SELECT FROM idgen_reset(false); $UUIDS_AHEAD"), 'f|f', 'until the reset');
+
 $node->restart;
 $ids = ids_rise($ids, take_ids($node, db => 'second'), 'the reset outlasts a restart');
 
