@@ -55,11 +55,13 @@ for my $step (1 .. 10)
 	$node->set_clock(-0.05 * $step);
 }
 unlike($finish->('stop'), qr/error/i, 'steps of 50 ms under load give no error and no repeat');
+$node->restart;    # to be rid of pgbench's backends
 
 # With the clock frozen, a tick of 64 IDs stays full.
 my $frozen = time + 100;
-my $WAITING = "FROM pg_stat_activity WHERE wait_event_type = 'Extension'";
 my $waiter = $node->session;
+my $pid = $waiter->query_safe('SELECT pg_backend_pid()');
+my $IS_WAITING = "SELECT wait_event_type = 'Extension' FROM pg_stat_activity WHERE pid = $pid";
 
 $node->freeze_clock($frozen);
 $waiter->query_safe(
@@ -67,16 +69,16 @@ $waiter->query_safe(
 	 SELECT count(snowflake_nextval('hazelcast')) FROM generate_series(1, 64)");
 
 $waiter->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval('hazelcast');\n");
-$node->await("SELECT count(*) = 1 $WAITING");
-is($node->sql("SELECT count(*) FROM pg_locks WHERE locktype <> 'virtualxid' AND pid IN (SELECT pid $WAITING)"),
+$node->await($IS_WAITING);
+is($node->sql("SELECT count(*) FROM pg_locks WHERE locktype <> 'virtualxid' AND pid = $pid"),
 	0, 'a waiter holds no lock');
-$node->sql("SELECT pg_cancel_backend(pid) $WAITING");
+$node->sql("SELECT pg_cancel_backend($pid)");
 $waiter->query('SELECT 1');
 like($waiter->{stderr}, qr/canceling statement due to user request/, 'a wait obeys cancel');
 $waiter->{stderr} = '';
 
 $waiter->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval('hazelcast');\n");
-$node->await("SELECT count(*) = 1 $WAITING");
+$node->await($IS_WAITING);
 $node->freeze_clock($frozen + 0.002);
 like($waiter->query_safe("SELECT 'at', snowflake_sequence(snowflake_lastval('hazelcast'), 'hazelcast')"),
 	qr/^at[|]0$/m, 'the wait for a full tick ends with the first ID of a later one');
