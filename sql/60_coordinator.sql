@@ -44,8 +44,8 @@ CREATE FUNCTION @extschema@.idgen_free_worker(largest integer) RETURNS integer
 		SELECT free.worker::integer
 		FROM (
 			(SELECT 1::bigint AS worker, NULL::timestamptz AS released_at
-			 UNION SELECT worker + 1::bigint, NULL FROM @extschema@.idgen_worker_claims
-			 EXCEPT SELECT worker, NULL FROM @extschema@.idgen_worker_claims)
+			 UNION SELECT worker + 1::bigint AS worker, NULL AS released_at FROM @extschema@.idgen_worker_claims
+			 EXCEPT SELECT worker, NULL AS released_at FROM @extschema@.idgen_worker_claims)
 			UNION ALL
 			SELECT worker, released_at FROM @extschema@.idgen_worker_claims WHERE released_at IS NOT NULL
 		) AS free
@@ -240,7 +240,8 @@ CREATE FUNCTION @extschema@.sequencer_advance(name text, past bigint) RETURNS bi
 COMMENT ON FUNCTION @extschema@.sequencer_advance(text, bigint) IS
 	'on the coordinator, makes later grants start above a number; returns what they now start above';
 
--- "held" is the end of the asker's last range, or -1.
+-- "held" is the end of the asker's last range, or -1. src/restock.c says why a
+-- node may ask for up to 32 ranges.
 CREATE FUNCTION @extschema@.sequencer_grant(
 	sequencer text, ranges integer, asker text, held bigint, OUT first_id bigint, OUT last_id bigint)
 	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp

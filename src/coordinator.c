@@ -29,8 +29,6 @@
 #include "remote.h"
 #include "settings.h"
 
-#define TIMEOUT_SECONDS 5
-
 #define FIND_SCHEMA                                                            \
 	"SET LOCAL search_path = pg_catalog, pg_temp; "                            \
 	"SELECT (SELECT extnamespace::regnamespace FROM pg_extension "             \
@@ -97,14 +95,11 @@ coordinator_require(void)
 				"Run CREATE SERVER and CREATE USER MAPPING in this database."));
 }
 
-/*
- * Runs work that uses coordinator_call(), within the time-out.  Returns NULL or
- * its error.
- */
+/* Runs work that uses coordinator_call().  Returns NULL or its error. */
 ErrorData *
-coordinator_attempt(void (*work)(void *), void *arg)
+coordinator_attempt(int timeout_ms, void (*work)(void *), void *arg)
 {
-	Attempt attempt = deadline_attempt(TIMEOUT_SECONDS * 1000, work, arg);
+	Attempt attempt = deadline_attempt(timeout_ms, work, arg);
 	ErrorData *error = attempt.error;
 
 	if (attempt.timed_out)
@@ -112,7 +107,8 @@ coordinator_attempt(void (*work)(void *), void *arg)
 		error->sqlerrcode = ERRCODE_CONNECTION_FAILURE;
 		error->message =
 			psprintf("coordinator \"%s\" did not answer", idgen_coordinator);
-		error->detail = psprintf("The time-out is %d seconds.", TIMEOUT_SECONDS);
+		error->detail =
+			psprintf("The time-out is %g seconds.", timeout_ms / 1000.0);
 		error->hint = "Check the coordinator and the network, then try again.";
 		error->context = NULL;
 	}
@@ -263,7 +259,8 @@ coordinator_ask(const char *call)
 	Question question = {.server = coordinator_require().server,
 						 .call = call,
 						 .memory = CurrentMemoryContext};
-	ErrorData *error = coordinator_attempt(put_question, &question);
+	ErrorData *error =
+		coordinator_attempt(COORDINATOR_TIMEOUT_MS, put_question, &question);
 
 	if (error != NULL)
 		ReThrowError(error);

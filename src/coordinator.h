@@ -5,6 +5,8 @@
 #ifndef IDGEN_COORDINATOR_H
 #define IDGEN_COORDINATOR_H
 
+#define COORDINATOR_TIMEOUT_MS 5000
+
 /* A foreign server as it is defined now.  Any ALTER SERVER makes a new one. */
 typedef struct Coordinator
 {
@@ -14,7 +16,8 @@ typedef struct Coordinator
 
 extern bool coordinator_find(Coordinator *coordinator);
 extern Coordinator coordinator_require(void);
-extern ErrorData *coordinator_attempt(void (*work)(void *), void *arg);
+extern ErrorData *coordinator_attempt(int timeout_ms, void (*work)(void *),
+									  void *arg);
 extern char *coordinator_call(Oid server, const char *call);
 extern char *coordinator_ask(const char *call);
 extern char *this_server_literal(void);

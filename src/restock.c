@@ -14,6 +14,7 @@
 #include "miscadmin.h"
 #include "storage/lock.h"
 #include "utils/builtins.h"
+#include "utils/timeout.h"
 #include "utils/timestamp.h"
 
 #include "restock.h"
@@ -97,10 +98,25 @@ void
 restock_now(const StockKey *key)
 {
 	Order order = {.key = key, .early = false};
-	ErrorData *error = coordinator_attempt(fetch_range, &order);
+	ErrorData *error =
+		coordinator_attempt(COORDINATOR_TIMEOUT_MS, fetch_range, &order);
 
 	if (error != NULL)
 		ReThrowError(error);
+}
+
+/* A fetch that could wait must not run its caller into statement_timeout. */
+static int
+early_timeout_ms(void)
+{
+	long left_ms;
+
+	if (!get_timeout_active(STATEMENT_TIMEOUT))
+		return COORDINATOR_TIMEOUT_MS;
+	left_ms = TimestampDifferenceMilliseconds(GetCurrentTimestamp(),
+											  get_timeout_finish_time(
+												  STATEMENT_TIMEOUT));
+	return (int) Min(left_ms / 2, COORDINATOR_TIMEOUT_MS);
 }
 
 /*
@@ -111,7 +127,8 @@ void
 restock_early(const StockKey *key)
 {
 	Order order = {.key = key, .early = true};
-	ErrorData *error = coordinator_attempt(fetch_range, &order);
+	ErrorData *error =
+		coordinator_attempt(early_timeout_ms(), fetch_range, &order);
 
 	if (error != NULL)
 		ereport(LOG_SERVER_ONLY, errcode(error->sqlerrcode),

@@ -11,7 +11,7 @@ use Test::More;
 
 my $hq = IdgenNode->create('hq', conf => 'synchronous_commit = local', init => [ allows_streaming => 1 ]);
 my $node = create_member('node', $hq);
-$hq->sql("SELECT sequencer_create(name, range_size => 100) FROM unnest('{down,early,empty,frozen}'::text[]) AS name");
+$hq->sql("SELECT sequencer_create(name, range_size => 100) FROM unnest('{down,early,empty,frozen,hurried}'::text[]) AS name");
 
 sub next_of { my ($name) = @_; return "SELECT sequencer_nextval('$name')"; }
 
@@ -56,6 +56,7 @@ sub start_stuck_fetch
 }
 
 is(draw($node, 'early', 50), '1..50', 'half a range is gone');
+draw($node, 'hurried', 50);
 hang_commits('absent');
 
 my ($prefetcher, $prefetched) = start_stuck_fetch('early');
@@ -66,6 +67,8 @@ my ($waiter, $waited) = start_call($node, next_of('empty'));
 await_fetch($waiter, 'false');
 kill 'INT', $waiter;
 like($waited->(), qr/due to user request/, 'the wait for another backend\'s fetch can be cancelled');
+is(draw($node, 'hurried', 1, options => '-c statement_timeout=4900'),
+	'51..51', 'a prefetch gives up before statement_timeout would end its caller');
 like($fetched->(), qr/coordinator "hq" did not answer.*5 seconds/s, 'a grant that is not committed times out');
 is($prefetched->(), "61\n", 'a prefetch that times out fails no caller');
 
