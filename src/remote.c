@@ -79,8 +79,8 @@ set_variable(const char *name, const char *value)
 void
 remote_connect(Remote *remote, const char *server, long timeout_ms)
 {
-	char *old_timeout = copy_of_variable("PGCONNECT_TIMEOUT");
-	char *old_encoding = copy_of_variable("PGCLIENTENCODING");
+	char *volatile old_timeout = copy_of_variable("PGCONNECT_TIMEOUT");
+	char *volatile old_encoding = copy_of_variable("PGCLIENTENCODING");
 	long seconds = Max((timeout_ms + 999) / 1000, MIN_CONNECT_SECONDS);
 
 	PG_TRY();

@@ -78,12 +78,13 @@ $node->sql("SELECT sequencer_create('place', start => 5000, range_size => 10)");
 $node->sql(
 	"CREATE SERVER near FOREIGN DATA WRAPPER dblink_fdw OPTIONS (host '@{[$node->host]}', port '$node_port', dbname 'postgres');
 	 CREATE USER MAPPING FOR CURRENT_USER SERVER near;
-	 CREATE FUNCTION after(statement text) RETURNS bigint LANGUAGE plpgsql
-		AS \$\$ BEGIN EXECUTE statement; RETURN sequencer_nextval('place'); END \$\$", db => 'twin');
+	 CREATE FUNCTION place_after(statement text) RETURNS text LANGUAGE plpgsql
+		AS \$\$ BEGIN EXECUTE statement; RETURN 'place'; END \$\$", db => 'twin');
 is( $node->sql(
-		"SELECT after('SELECT'), after('SET idgen.coordinator = near'), after('RESET idgen.coordinator'),
-			after(\$\$ALTER SERVER hq OPTIONS (SET port '$node_port')\$\$)", db => 'twin'),
-	'12|5000|13|5010',
+		"SELECT array_agg(sequencer_nextval(place_after(statement)))
+		 FROM unnest(ARRAY['SELECT', 'SET idgen.coordinator = near', 'RESET idgen.coordinator',
+			'ALTER SERVER hq OPTIONS (SET port ''$node_port'')']) AS statement", db => 'twin'),
+	'{12,5000,13,5010}',
 	'one call site follows a change of the setting, and of the foreign server');
 
 # As if the coordinator had been restored from an old backup.

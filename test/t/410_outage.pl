@@ -11,7 +11,7 @@ use Test::More;
 
 my $hq = IdgenNode->create('hq', conf => 'synchronous_commit = local', init => [ allows_streaming => 1 ]);
 my $node = create_member('node', $hq);
-$hq->sql("SELECT sequencer_create(name, range_size => 100) FROM unnest('{down,early,empty,frozen,hurried}'::text[]) AS name");
+$hq->sql("SELECT sequencer_create(name, range_size => 100) FROM unnest('{down,early,empty,frozen,hurried,halted}'::text[]) AS name");
 
 sub next_of { my ($name) = @_; return "SELECT sequencer_nextval('$name')"; }
 
@@ -56,7 +56,7 @@ sub start_stuck_fetch
 }
 
 is(draw($node, 'early', 50), '1..50', 'half a range is gone');
-draw($node, 'hurried', 50);
+draw($node, $_, 50) for qw(hurried halted);
 hang_commits('absent');
 
 my ($prefetcher, $prefetched) = start_stuck_fetch('early');
@@ -75,6 +75,9 @@ is($prefetched->(), "61\n", 'a prefetch that times out fails no caller');
 ($fetcher, $fetched) = start_stuck_fetch('frozen');
 kill 'INT', $fetcher;
 like($fetched->(), qr/due to user request/, 'the wait for an answer can be cancelled');
+($prefetcher, $prefetched) = start_stuck_fetch('halted');
+kill 'INT', $prefetcher;
+like($prefetched->(), qr/due to user request/, 'a prefetch does not swallow a cancel');
 
 hang_commits('');
 is(draw($node, 'early', 39), '62..100', 'the rest of that range was kept');
@@ -96,7 +99,7 @@ kill 'INT', $prefetcher;
 my $gave_up = qr/coordinator "hq" did not answer|could not connect to coordinator "hq".*timeout expired/s;
 like($fetched->(), $gave_up, 'a connection that is never answered times out');
 like($waited->(), $gave_up, 'also for a backend that queued for its turn');
-like($prefetched->(), qr/due to user request/, 'a cancel during a prefetch is not swallowed');
+like($prefetched->(), qr/due to user request/, 'a cancel while connecting takes effect');
 like($died->(), qr/terminating connection/, 'a backend can be terminated in mid-fetch');
 
 kill 'CONT', $postmaster;

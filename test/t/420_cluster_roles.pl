@@ -45,7 +45,7 @@ for my $call (
 $server->sql('GRANT EXECUTE ON FUNCTION sequencer_nextval TO clerk', %owner);
 
 my $insert = 'INSERT INTO orders DEFAULT VALUES';
-my $refusal = $server->error_of($insert, %clerk) . $server->sql('SELECT * FROM idgen_check_coordinator()', %clerk);
+my $refusal = $server->error_of($insert, %clerk) . $server->sql('SELECT * FROM idgen_check()', %clerk);
 like($refusal, qr/could not connect.*could not connect/s, 'a wrong password is an error');
 unlike($refusal, qr/courier|wrong/, 'that tells an ordinary role nothing of the mapping');
 like($server->error_of($insert, db => 'shop'), qr/authentication failed for user "courier"/, 'the server\'s owner is told');

@@ -16,7 +16,7 @@ sub findings
 {
 	my ($server) = @_;
 	return $server->sql(
-		'SELECT severity, problem FROM idgen_check_coordinator()',
+		'SELECT severity, problem FROM idgen_check()',
 		user => 'visitor',
 		options => '-c default_transaction_read_only=on');
 }
