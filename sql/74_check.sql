@@ -87,7 +87,13 @@ AS $$
 	WHERE value >= room
 	ORDER BY setting, room, layout::text)
 	UNION ALL
-	SELECT severity, format('%s.%I', relation, column_name), problem, format(hint, relation, column_name, '@extschema@')
+	SELECT severity, format('%s.%I', relation, column_name), problem,
+		-- Pasted as it is, a new default would drop what the old one computes. The comment
+		-- has no real names, since a line break in one would end it.
+		CASE WHEN is_bare AND names_worker = (worker IS NOT NULL)
+			THEN format(hint, relation, column_name, '@extschema@')
+			ELSE '-- Work this into the present default: ' || format(hint, '...', 'id', '@extschema@')
+		END
 	FROM keys JOIN layouts ON keys.layout OPERATOR(@extschema@.=) layouts.layout, LATERAL (
 		SELECT 'error', format('Its default names worker %s, and layout "%s" takes 0 to %s.', worker, keys.layout, workers - 1),
 			format('ALTER TABLE %%s ALTER COLUMN %%I SET DEFAULT %%s.snowflake_generate(%L, %s); -- or another free worker',

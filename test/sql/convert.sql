@@ -70,8 +70,13 @@ GRANT SELECT ON always_id_seq TO PUBLIC;
 INSERT INTO always SELECT FROM generate_series(1, 3);
 SELECT round_trip(relation, 'id') FROM unnest('{always, by_default, small}'::regclass[]) AS relation;
 INSERT INTO always DEFAULT VALUES RETURNING id;
-SELECT * FROM snowflake_convert('always', 'id', dry_run => false);
+CREATE TEMP TABLE steps AS SELECT * FROM snowflake_convert('always', 'id', dry_run => false);
+TABLE steps;
 INSERT INTO always DEFAULT VALUES RETURNING snowflake_worker(id), nextval('always_id_seq');
+
+-- With a Snowflake ID stored, the way back leaves the column wide.
+SELECT undo FROM steps WHERE NOT rewrites ORDER BY step DESC \gexec
+INSERT INTO always DEFAULT VALUES RETURNING id;
 
 -- Partitions and children follow their parent, on both sides of a foreign key.
 CREATE TABLE events (id serial, region int, PRIMARY KEY (id, region)) PARTITION BY LIST (region);
