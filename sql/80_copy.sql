@@ -21,4 +21,5 @@ ALTER FUNCTION uuid_v4() SUPPORT idgen_copy_support;
 ALTER FUNCTION uuid_v6() SUPPORT idgen_copy_support;
 ALTER FUNCTION uuid_v7() SUPPORT idgen_copy_support;
 ALTER FUNCTION uuid_v7(pg_catalog.timestamptz) SUPPORT idgen_copy_support;
+ALTER FUNCTION sequencer_nextval(pg_catalog.text) SUPPORT idgen_copy_support;
 

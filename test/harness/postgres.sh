@@ -15,9 +15,19 @@ debian_major() {
 	apt-cache depends postgresql | sed -n 's/.*Depends: postgresql-\([0-9]*\)$/\1/p'
 }
 
+# Headers of a later minor release can call functions that the installed server
+# lacks, so those of its own release are preferred while apt still has them.
 need_debian_server() {
+	local headers=postgresql-server-dev-$1 version
 	need "postgresql-$1" test -x "/usr/lib/postgresql/$1/bin/postgres"
-	need "postgresql-server-dev-$1" test -e "/usr/include/postgresql/$1/server/postgres.h"
+	if [ ! -e "/usr/include/postgresql/$1/server/postgres.h" ]; then
+		apt_update_once
+		version=$(dpkg-query --show --showformat '${Version}' "postgresql-$1" 2>/dev/null) || true
+		if apt-cache madison "$headers" | grep -F " $version |" >/dev/null && [ -n "$version" ]; then
+			headers+="=$version"
+		fi
+		need "$headers" false
+	fi
 	PG_CONFIG=/usr/lib/postgresql/$1/bin/pg_config
 }
 
