@@ -62,13 +62,10 @@ settings_define(void)
 	settings_guard_find_rejected();
 }
 
-/* The worker of a Snowflake ID whose caller names none. */
+/* The worker to act as while idgen.worker_id is unset. */
 int
-settings_worker(void)
+settings_default_worker(void)
 {
-	if (idgen_worker_id != WORKER_UNSET)
-		return idgen_worker_id;
-
 	if (idgen_coordinator[0] != '\0')
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("idgen.worker_id is not set"),

@@ -14,6 +14,14 @@ extern int idgen_max_wait_ms;
 extern char *idgen_coordinator;
 
 extern void settings_define(void);
-extern int settings_worker(void);
+extern int settings_default_worker(void);
+
+/* The worker of a Snowflake ID whose caller names none. */
+static inline int
+settings_worker(void)
+{
+	return idgen_worker_id != WORKER_UNSET ? idgen_worker_id
+										   : settings_default_worker();
+}
 
 #endif /* IDGEN_SETTINGS_H */

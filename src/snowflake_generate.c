@@ -72,7 +72,7 @@ state_for_call(FunctionCallInfo fcinfo, const Layout *layout)
 	return fcinfo->flinfo->fn_extra = state ? state : add_state(layout);
 }
 
-static inline int64
+static pg_attribute_always_inline int64
 next_id(FunctionCallInfo fcinfo, int worker, const char *worker_setting)
 {
 	const Layout *layout = PG_GETARG_LAYOUT(0);
