@@ -12,7 +12,8 @@ static inline void
 require_argument(FunctionCallInfo fcinfo, int position, const char *name)
 {
 	if (unlikely(PG_ARGISNULL(position)))
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+		ereport(ERROR,
+				errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("argument \"%s\" must not be null", name),
 				errhint("Pass a value for \"%s\".", name));
 }

@@ -28,8 +28,7 @@ find_bad_character(const char *text, const char *allowed)
 
 	if (*bad == '\0')
 		return NULL;
-	return psprintf("The character \"%.*s\" is not allowed.", pg_mblen(bad),
-					bad);
+	return psprintf("The character \"%.*s\" is not allowed.", pg_mblen(bad), bad);
 }
 
 #endif /* IDGEN_BAD_TEXT_H */

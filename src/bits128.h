@@ -54,9 +54,8 @@ bits_to_datum(Bits128 bits)
 static inline uint64
 mac_to_number(const macaddr *mac)
 {
-	return (uint64) mac->a << 40 | (uint64) mac->b << 32 |
-		   (uint64) mac->c << 24 | (uint64) mac->d << 16 |
-		   (uint64) mac->e << 8 | mac->f;
+	return (uint64) mac->a << 40 | (uint64) mac->b << 32 | (uint64) mac->c << 24 |
+		   (uint64) mac->d << 16 | (uint64) mac->e << 8 | mac->f;
 }
 
 /* Takes the low 48 bits. */

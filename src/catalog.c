@@ -31,8 +31,7 @@ find_extension(const char *name, Oid *extension, Oid *schema)
 
 	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
 				F_NAMEEQ, CStringGetDatum(name));
-	scan =
-		systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
+	scan = systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
 	tuple = systable_getnext(scan);
 	if (HeapTupleIsValid(tuple))
 	{

@@ -76,19 +76,18 @@ clock_fail(const char *subject, int64 subject_ms, int64 now_ms)
 	pg_atomic_write_u64(&stats->last_error_at, GetCurrentTimestamp());
 	pg_atomic_fetch_add_u64(&stats->errors, 1);
 
-	ereport(
-		ERROR, errcode(ERRCODE_IDGEN_CLOCK),
-		errmsg("the clock is %s behind %s",
-			   DatumGetCString(
-				   DirectFunctionCall1(interval_out, IntervalPGetDatum(gap))),
-			   subject),
-		errdetail("The clock reads %s, and %s is at %s; idgen.max_lead is %d ms and idgen.max_wait is %d ms.",
-				  unix_ms_to_cstring(now_ms), subject,
-				  unix_ms_to_cstring(subject_ms), idgen_max_lead_ms,
-				  idgen_max_wait_ms),
-		errhint(
-			"If the clock is behind, correct it or let it catch up. "
-			"If it is right now and was ahead before, have a superuser run idgen_reset(dry_run => false)."));
+	ereport(ERROR,
+			errcode(ERRCODE_IDGEN_CLOCK),
+			errmsg("the clock is %s behind %s",
+				   DatumGetCString(DirectFunctionCall1(interval_out,
+													   IntervalPGetDatum(gap))),
+				   subject),
+			errdetail("The clock reads %s, and %s is at %s; idgen.max_lead is %d ms and idgen.max_wait is %d ms.",
+					  unix_ms_to_cstring(now_ms), subject,
+					  unix_ms_to_cstring(subject_ms), idgen_max_lead_ms,
+					  idgen_max_wait_ms),
+			errhint("If the clock is behind, correct it or let it catch up. "
+					"If it is right now and was ahead before, have a superuser run idgen_reset(dry_run => false)."));
 }
 
 ClockStats
@@ -100,7 +99,6 @@ clock_stats(void)
 	result.waits = pg_atomic_read_u64(&stats->waits);
 	result.errors = pg_atomic_read_u64(&stats->errors);
 	pg_read_barrier();
-	result.last_error_at =
-		(TimestampTz) pg_atomic_read_u64(&stats->last_error_at);
+	result.last_error_at = (TimestampTz) pg_atomic_read_u64(&stats->last_error_at);
 	return result;
 }

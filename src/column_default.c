@@ -114,8 +114,9 @@ all_arguments(const FuncExpr *call)
 static Datum
 constant_argument(const List *arguments, int position, bool *isnull)
 {
-	Const *argument =
-		position < list_length(arguments) ? list_nth(arguments, position) : NULL;
+	Const *argument = position < list_length(arguments)
+						  ? list_nth(arguments, position)
+						  : NULL;
 
 	*isnull = argument == NULL || !IsA(argument, Const) || argument->constisnull;
 	return *isnull ? (Datum) 0 : argument->constvalue;

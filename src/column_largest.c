@@ -76,8 +76,7 @@ may_read(Relation table, AttrNumber attnum)
 								   ObjectIdGetDatum(RelationGetNamespace(table)),
 								   CStringGetTextDatum("USAGE"))) &&
 		   (pg_class_aclcheck(relid, user, ACL_SELECT) == ACLCHECK_OK ||
-			pg_attribute_aclcheck(relid, attnum, user, ACL_SELECT) ==
-				ACLCHECK_OK) &&
+			pg_attribute_aclcheck(relid, attnum, user, ACL_SELECT) == ACLCHECK_OK) &&
 		   check_enable_rls(relid, InvalidOid, true) != RLS_ENABLED;
 }
 
@@ -183,11 +182,10 @@ idgen_largest_value(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		PG_RETURN_NULL();
 	probe.attnum = PG_GETARG_INT16(1);
-	probe.type =
-		lookup_type_cache(get_fn_expr_argtype(fcinfo->flinfo, 2),
-						  TYPECACHE_BTREE_OPFAMILY | TYPECACHE_CMP_PROC_FINFO);
-	if (!OidIsValid(probe.type->cmp_proc) ||
-		OidIsValid(probe.type->typcollation))
+	probe.type = lookup_type_cache(get_fn_expr_argtype(fcinfo->flinfo, 2),
+								   TYPECACHE_BTREE_OPFAMILY |
+									   TYPECACHE_CMP_PROC_FINFO);
+	if (!OidIsValid(probe.type->cmp_proc) || OidIsValid(probe.type->typcollation))
 		PG_RETURN_NULL();
 
 	probe.table = open_if_free(PG_GETARG_OID(0));

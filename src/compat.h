@@ -79,8 +79,8 @@ decode_datetime(char **field, int *ftype, int nfields, struct pg_tm *tm,
 #if PG_VERSION_NUM >= 160000
 	DateTimeErrorExtra extra;
 
-	return DecodeDateTime(field, ftype, nfields, &dtype, tm, fsec, tz,
-						  &extra) == 0;
+	return DecodeDateTime(field, ftype, nfields, &dtype, tm, fsec, tz, &extra) ==
+		   0;
 #else
 	return DecodeDateTime(field, ftype, nfields, &dtype, tm, fsec, tz) == 0;
 #endif

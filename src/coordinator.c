@@ -69,30 +69,29 @@ coordinator_require(void)
 	Coordinator coordinator;
 
 	if (idgen_coordinator[0] == '\0')
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("idgen.coordinator is not set"),
 				errdetail("Ranges and worker IDs come from a coordinator."),
-				errhint(
-					"Set it to the name of a foreign server, which may lead to this same database."));
+				errhint("Set it to the name of a foreign server, which may lead to this same database."));
 	if (coordinator_find(&coordinator))
 		return coordinator;
 
 	/* A connection string put there by mistake may hold a password. */
 	if (strpbrk(idgen_coordinator, "=@") != NULL)
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+		ereport(ERROR,
+				errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("idgen.coordinator does not name a foreign server"),
 				errdetail("It looks like a connection string."),
-				errhint(
-					"Put the address in CREATE SERVER, the credentials in CREATE USER MAPPING, and the server's name in the setting."));
+				errhint("Put the address in CREATE SERVER, the credentials in CREATE USER MAPPING, and the server's name in the setting."));
 
 	/* No dblink usually means no server either, and it must come first. */
 	(void) remote_prepare();
-	ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+	ereport(ERROR,
+			errcode(ERRCODE_UNDEFINED_OBJECT),
 			errmsg("foreign server \"%s\" does not exist", idgen_coordinator),
-			errdetail(
-				"idgen.coordinator must name it exactly, letter case included."),
-			errhint(
-				"Run CREATE SERVER and CREATE USER MAPPING in this database."));
+			errdetail("idgen.coordinator must name it exactly, letter case included."),
+			errhint("Run CREATE SERVER and CREATE USER MAPPING in this database."));
 }
 
 /* Runs work that uses coordinator_call().  Returns NULL or its error. */
@@ -105,10 +104,10 @@ coordinator_attempt(int timeout_ms, void (*work)(void *), void *arg)
 	if (attempt.timed_out)
 	{
 		error->sqlerrcode = ERRCODE_CONNECTION_FAILURE;
-		error->message =
-			psprintf("coordinator \"%s\" did not answer", idgen_coordinator);
-		error->detail =
-			psprintf("The time-out is %g seconds.", timeout_ms / 1000.0);
+		error->message = psprintf("coordinator \"%s\" did not answer",
+								  idgen_coordinator);
+		error->detail = psprintf("The time-out is %g seconds.",
+								 timeout_ms / 1000.0);
 		error->hint = "Check the coordinator and the network, then try again.";
 		error->context = NULL;
 	}
@@ -122,16 +121,16 @@ report_no_connection(const ForeignServer *server, Oid caller,
 {
 	const char *reason = cause->detail ? cause->detail : cause->message;
 
-	ereport(
-		ERROR, errcode(ERRCODE_SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION),
-		errmsg("could not connect to coordinator \"%s\"", server->servername),
-		has_privs_of_role(caller, server->owner)
-			? errdetail_internal("%s", reason)
-			: errdetail(
-				  "The reason is shown to the foreign server's owner, and in the server log."),
-		errdetail_log("%s", reason),
-		errhint("Check that it is running, and check the foreign server and the user mapping for its owner, \"%s\".",
-				GetUserNameFromId(server->owner, false)));
+	ereport(ERROR,
+			errcode(ERRCODE_SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION),
+			errmsg("could not connect to coordinator \"%s\"",
+				   server->servername),
+			has_privs_of_role(caller, server->owner)
+				? errdetail_internal("%s", reason)
+				: errdetail("The reason is shown to the foreign server's owner, and in the server log."),
+			errdetail_log("%s", reason),
+			errhint("Check that it is running, and check the foreign server and the user mapping for its owner, \"%s\".",
+					GetUserNameFromId(server->owner, false)));
 }
 
 static void
@@ -143,22 +142,22 @@ report_remote_error(const ForeignServer *server, const ErrorData *cause)
 	/* That includes a cancel over there, which must not pass for one here. */
 	if (category == ERRCODE_CONNECTION_EXCEPTION ||
 		category == ERRCODE_OPERATOR_INTERVENTION)
-		ereport(ERROR, errcode(ERRCODE_CONNECTION_FAILURE),
+		ereport(ERROR,
+				errcode(ERRCODE_CONNECTION_FAILURE),
 				errmsg("coordinator \"%s\" broke off the request",
 					   server->servername),
 				errdetail_internal("%s", cause->message),
 				errhint("Check that it is running, then try again."));
 
 	if (cause->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE)
-		hint =
-			"End the transaction that changed the sequencer or the workers on the coordinator; it may be this one.";
+		hint = "End the transaction that changed the sequencer or the workers on the coordinator; it may be this one.";
 	else if (cause->sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE)
-		hint =
-			"On the coordinator, grant the mapped role USAGE on idgen's schema and EXECUTE on sequencer_grant and idgen_register_worker.";
+		hint = "On the coordinator, grant the mapped role USAGE on idgen's schema and EXECUTE on sequencer_grant and idgen_register_worker.";
 	else if (cause->sqlerrcode == ERRCODE_READ_ONLY_SQL_TRANSACTION)
 		hint = "Point the foreign server at the coordinator's primary.";
 
-	ereport(ERROR, errcode(cause->sqlerrcode),
+	ereport(ERROR,
+			errcode(cause->sqlerrcode),
 			errmsg_internal("%s", cause->message),
 			cause->detail ? errdetail_internal("%s", cause->detail) : 0,
 			hint ? errhint("%s", hint) : 0,
@@ -172,11 +171,11 @@ call_connected(Remote *remote, const ForeignServer *server, const char *call)
 	char *answer;
 
 	if (schema == NULL)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("idgen is not installed on coordinator \"%s\"",
 					   server->servername),
-				errhint(
-					"Run CREATE EXTENSION idgen there, or correct the foreign server's dbname."));
+				errhint("Run CREATE EXTENSION idgen there, or correct the foreign server's dbname."));
 
 	answer = remote_query(remote,
 						  psprintf(PREPARE_CALL "SELECT %s.%s", schema, call));
@@ -247,9 +246,9 @@ put_question(void *arg)
 {
 	Question *question = arg;
 
-	question->answer =
-		MemoryContextStrdup(question->memory,
-							coordinator_call(question->server, question->call));
+	question->answer = MemoryContextStrdup(question->memory,
+										   coordinator_call(question->server,
+															question->call));
 }
 
 /* One call with a time-out of its own. */
@@ -259,8 +258,8 @@ coordinator_ask(const char *call)
 	Question question = {.server = coordinator_require().server,
 						 .call = call,
 						 .memory = CurrentMemoryContext};
-	ErrorData *error =
-		coordinator_attempt(COORDINATOR_TIMEOUT_MS, put_question, &question);
+	ErrorData *error = coordinator_attempt(COORDINATOR_TIMEOUT_MS, put_question,
+										   &question);
 
 	if (error != NULL)
 		ReThrowError(error);

@@ -80,8 +80,7 @@ counters_raise(int64 floor_ms)
 
 	for (int unit = 0; unit < NUM_TICK_UNITS; unit++)
 		for (int bits = 1; bits <= MAX_SEQUENCE_BITS; bits++)
-			raise_to(counter_for(unit, bits),
-					 full_tick(unit, bits, floor_ms - 1));
+			raise_to(counter_for(unit, bits), full_tick(unit, bits, floor_ms - 1));
 }
 
 /*

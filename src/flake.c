@@ -82,16 +82,18 @@ idgen_flake_make(PG_FUNCTION_ARGS)
 	int64 unix_ms = unix_ms_from_timestamp(time);
 
 	if (TIMESTAMP_NOT_FINITE(time) || unix_ms < 0)
-		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+		ereport(ERROR,
+				errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 				errmsg("a flake cannot hold the time %s",
 					   timestamptz_to_str(time)),
 				errdetail("It holds finite times from 1970 on."),
-				errhint(
-					"Check the time. For a bound, use flake_min() or flake_max()."));
+				errhint("Check the time. For a bound, use flake_min() or flake_max()."));
 	if (sequence < 0 || sequence > FLAKE_MAX_SEQUENCE)
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+		ereport(ERROR,
+				errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
 				errmsg("sequence number %d does not fit a flake", sequence),
-				errdetail("A flake has %d sequence bits.", FLAKE_SEQUENCE_BITS),
+				errdetail("A flake has %d sequence bits.",
+						  FLAKE_SEQUENCE_BITS),
 				errhint("Use a sequence number from 0 to %d.",
 						FLAKE_MAX_SEQUENCE));
 

@@ -18,8 +18,7 @@ next_flake(const macaddr *worker)
 	Stamp stamp;
 
 	if (unlikely(generator.counter == NULL))
-		generator_init(&generator, TICK_1MS, FLAKE_SEQUENCE_BITS, 0,
-					   PG_INT64_MAX);
+		generator_init(&generator, TICK_1MS, FLAKE_SEQUENCE_BITS, 0, PG_INT64_MAX);
 
 	/* A flake holds every time that the generator accepts from the clock. */
 	if (unlikely(!generator_next(&generator, &stamp)))

@@ -67,8 +67,7 @@ idgen_flake_in(PG_FUNCTION_ARGS)
 				errmsg("invalid input syntax for type flake: \"%s\"",
 					   excerpt(text)),
 				errdetail_internal("%s", problem),
-				errhint(
-					"Write up to 22 characters of base62, a decimal number of more than 22 digits, or a UUID with its hyphens."));
+				errhint("Write up to 22 characters of base62, a decimal number of more than 22 digits, or a UUID with its hyphens."));
 
 	alphabet = strlen(text) > BASE62_WIDTH ? DECIMAL_ALPHABET : BASE62_ALPHABET;
 	if (!radix_read(text, alphabet, &flake))
@@ -118,7 +117,8 @@ idgen_flake_from_bytea(PG_FUNCTION_ARGS)
 	int length = (int) VARSIZE_ANY_EXHDR(bytes);
 
 	if (length != UUID_LEN)
-		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("invalid length for type flake"),
 				errdetail("A flake has %d bytes, and this value has %d.",
 						  UUID_LEN, length),

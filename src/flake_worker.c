@@ -106,9 +106,9 @@ initialize_random_worker(void *area)
 static uint64
 random_worker(void)
 {
-	pg_atomic_uint64 *shared =
-		shared_area_attach(AREA_FLAKE_WORKER, sizeof(pg_atomic_uint64),
-						   initialize_random_worker);
+	pg_atomic_uint64 *shared = shared_area_attach(AREA_FLAKE_WORKER,
+												  sizeof(pg_atomic_uint64),
+												  initialize_random_worker);
 	uint64 worker = pg_atomic_read_u64(shared);
 	uint64 drawn;
 
@@ -122,9 +122,8 @@ random_worker(void)
 
 	ereport(LOG,
 			errmsg("idgen drew the random flake worker %s",
-				   DatumGetCString(
-					   DirectFunctionCall1(macaddr_out,
-										   mac_number_to_datum(drawn)))),
+				   DatumGetCString(DirectFunctionCall1(macaddr_out,
+													   mac_number_to_datum(drawn)))),
 			errhidestmt(true));
 	return drawn;
 }
@@ -156,18 +155,17 @@ flake_worker_current(macaddr *worker)
 		return;
 
 	if (choice.source == SOURCE_MAC)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this host has no MAC address"),
-				errdetail(
-					"idgen.flake_worker is \"mac\", and no network interface has one."),
+				errdetail("idgen.flake_worker is \"mac\", and no network interface has one."),
 				errhint("Set idgen.flake_worker to auto, random or an address."));
 
-	ereport(
-		ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-		errmsg("datacenter ID %d and worker ID %d do not fit a flake",
-			   idgen_datacenter_id, idgen_worker_id),
-		errdetail("With idgen.flake_worker set to auto, the largest datacenter ID is %d and the largest worker ID is %d.",
-				  AUTO_MAX_DATACENTER, AUTO_MAX_WORKER),
-		errhint(
-			"Lower idgen.datacenter_id or idgen.worker_id, or set idgen.flake_worker to an address."));
+	ereport(ERROR,
+			errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			errmsg("datacenter ID %d and worker ID %d do not fit a flake",
+				   idgen_datacenter_id, idgen_worker_id),
+			errdetail("With idgen.flake_worker set to auto, the largest datacenter ID is %d and the largest worker ID is %d.",
+					  AUTO_MAX_DATACENTER, AUTO_MAX_WORKER),
+			errhint("Lower idgen.datacenter_id or idgen.worker_id, or set idgen.flake_worker to an address."));
 }

@@ -27,10 +27,11 @@ generator_refuse_read_only(const char *caller)
 {
 	bool standby = RecoveryInProgress();
 
-	ereport(ERROR, errcode(ERRCODE_READ_ONLY_SQL_TRANSACTION),
-			standby
-				? errmsg("cannot execute %s on a standby", caller)
-				: errmsg("cannot execute %s in a read-only transaction", caller),
+	ereport(ERROR,
+			errcode(ERRCODE_READ_ONLY_SQL_TRANSACTION),
+			standby ? errmsg("cannot execute %s on a standby", caller)
+					: errmsg("cannot execute %s in a read-only transaction",
+							 caller),
 			errdetail("Like nextval(), it writes to the database."),
 			errhint("Call it in a read-write transaction on the primary."));
 }
@@ -38,7 +39,8 @@ generator_refuse_read_only(const char *caller)
 void
 generator_refuse_clock(int64 now_ms)
 {
-	ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+	ereport(ERROR,
+			errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 			errmsg("the clock is out of range"),
 			errdetail("It reads %s, and IDs can be generated from 1970 until %s.",
 					  unix_ms_to_cstring(now_ms),

@@ -46,7 +46,8 @@ best_address(void)
 
 	if (getifaddrs(&interfaces) != 0)
 	{
-		ereport(LOG, errmsg("could not list network interfaces: %m"));
+		ereport(LOG,
+				errmsg("could not list network interfaces: %m"));
 		return 0;
 	}
 	for (struct ifaddrs *each = interfaces; each; each = each->ifa_next)

@@ -116,8 +116,7 @@ layout_to_spec(const Layout *layout)
 		if (layout->bits[field] == 0)
 			continue;
 		for (int other = 0; other < NUM_FIELDS; other++)
-			position +=
-				layout_shift(layout, other) > layout_shift(layout, field);
+			position += layout_shift(layout, other) > layout_shift(layout, field);
 		spec.fields[position].field = field;
 		spec.fields[position].bits = layout->bits[field];
 	}

@@ -34,8 +34,7 @@ typedef struct Layout
 	uint8 shift[FIELD_TIME]; /* likewise; time lies above all the others */
 } Layout;
 
-StaticAssertDecl(sizeof(Layout) == 16,
-				 "snowflake_layout is declared as 16 bytes");
+StaticAssertDecl(sizeof(Layout) == 16, "snowflake_layout is declared as 16 bytes");
 
 /* A layout as it is written: fields from high to low, and not yet checked. */
 typedef struct LayoutSpec

@@ -64,17 +64,15 @@ check_unambiguous(const char *text)
 			(is_one_of(word, utc_words) && *at == '\0'))
 			continue;
 		if (DecodeSpecial(0, word, &month) != MONTH)
-			return psprintf(
-				"The epoch must be a fixed time with at most a numeric offset, and cannot use \"%s\".",
-				word);
+			return psprintf("The epoch must be a fixed time with at most a numeric offset, and cannot use \"%s\".",
+							word);
 		has_month_name = true;
 	}
 
 	if (strspn(text, DIGITS) >= 4 || (has_month_name && has_full_year))
 		return NULL;
-	return psprintf(
-		"Epoch \"%s\" does not say which part is the year, the month and the day.",
-		text);
+	return psprintf("Epoch \"%s\" does not say which part is the year, the month and the day.",
+					text);
 }
 
 static bool

@@ -59,9 +59,8 @@ parse_field(Parser *parser, const char *name, const char *value)
 	while (field < NUM_FIELDS && strcmp(name, layout_field_names[field]) != 0)
 		field++;
 	if (field == NUM_FIELDS)
-		return psprintf(
-			"There is no field \"%s\"; the fields are time, datacenter, worker and sequence.",
-			name);
+		return psprintf("There is no field \"%s\"; the fields are time, datacenter, worker and sequence.",
+						name);
 	for (int i = 0; i < parser->nfields; i++)
 		if ((int) parser->spec.fields[i].field == field)
 			return psprintf("Field \"%s\" is given twice.", name);
@@ -91,8 +90,7 @@ parse_tick(Parser *parser, const char *value)
 				parser->spec.unit = unit;
 				return NULL;
 			}
-	return psprintf("The tick must be 1ms, 10ms, 100ms or 1s, not \"%s\".",
-					value);
+	return psprintf("The tick must be 1ms, 10ms, 100ms or 1s, not \"%s\".", value);
 }
 
 static const char *
@@ -120,9 +118,9 @@ parse_item(Parser *parser, char *item, bool first)
 	if (*item == '\0')
 		return "The layout, or an item between its commas, is empty.";
 	if (equals == NULL)
-		return first ? parse_preset(parser, item)
-					 : psprintf("Item \"%s\" is not of the form name=value.",
-								item);
+		return first
+				   ? parse_preset(parser, item)
+				   : psprintf("Item \"%s\" is not of the form name=value.", item);
 
 	*equals = '\0';
 	name = trim_spaces(item);
@@ -163,7 +161,8 @@ layout_parse(const char *text, Layout *layout, Node *escontext)
 	const char *problem;
 
 	if (length > MAX_TEXT_BYTES)
-		ereturn(escontext, false, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+		ereturn(escontext, false,
+				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("snowflake layout is too long"),
 				errdetail("A layout has at most %d bytes.", MAX_TEXT_BYTES),
 				errhint(HINT_FIELDS));
@@ -172,8 +171,10 @@ layout_parse(const char *text, Layout *layout, Node *escontext)
 	if (problem == NULL)
 		problem = layout_from_spec(&parser.spec, layout);
 	if (problem != NULL)
-		ereturn(escontext, false, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+		ereturn(escontext, false,
+				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("invalid snowflake layout \"%s\"", text),
-				errdetail_internal("%s", problem), errhint("%s", parser.hint));
+				errdetail_internal("%s", problem),
+				errhint("%s", parser.hint));
 	return true;
 }

@@ -64,7 +64,8 @@ idgen_layout_recv(PG_FUNCTION_ARGS)
 	problem = known ? layout_from_spec(&spec, layout)
 					: "It has an unknown tick or field.";
 	if (problem != NULL)
-		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("invalid binary snowflake layout"),
 				errdetail_internal("%s", problem),
 				errhint("Send the layout as text."));
@@ -161,8 +162,7 @@ SQL_FUNCTION(idgen_layout_presets);
 Datum
 idgen_layout_presets(PG_FUNCTION_ARGS)
 {
-	ArrayBuildState *names =
-		initArrayResult(TEXTOID, CurrentMemoryContext, false);
+	ArrayBuildState *names = initArrayResult(TEXTOID, CurrentMemoryContext, false);
 
 	for (const LayoutPreset *preset = layout_presets; preset->name; preset++)
 		accumArrayResult(names, CStringGetTextDatum(preset->name), false,

@@ -53,8 +53,8 @@ initialize_ledger(void *area)
 static Ledger *
 shared_ledger(void)
 {
-	Ledger *ledger =
-		shared_area_attach(AREA_LEDGER, sizeof(Ledger), initialize_ledger);
+	Ledger *ledger = shared_area_attach(AREA_LEDGER, sizeof(Ledger),
+										initialize_ledger);
 
 	LWLockRegisterTranche(ledger->lock.tranche, "IdgenLedger");
 	return ledger;
@@ -122,8 +122,7 @@ ledger_record(Oid sequence, int64 written_ms, int64 now_ms, uint32 generation)
 	if (place < LEDGER_ENTRIES &&
 		generation == pg_atomic_read_u32(&ledger->generation))
 	{
-		ledger->entries[place] =
-			(LedgerEntry){MyDatabaseId, sequence, written_ms};
+		ledger->entries[place] = (LedgerEntry){MyDatabaseId, sequence, written_ms};
 		ledger->used = Max(ledger->used, place + 1);
 	}
 	LWLockRelease(&ledger->lock);

@@ -18,7 +18,6 @@
 #define BASE62_WIDTH 22
 
 extern char *radix_write(Bits128 number, const char *alphabet, int min_width);
-extern bool radix_read(const char *digits, const char *alphabet,
-					   Bits128 *number);
+extern bool radix_read(const char *digits, const char *alphabet, Bits128 *number);
 
 #endif /* IDGEN_RADIX_H */

@@ -21,7 +21,8 @@ fill_pool(void)
 	Assert(IsUnderPostmaster || !IsPostmasterEnvironment);
 
 	if (!pg_strong_random(pool, sizeof(pool)))
-		ereport(ERROR, errcode(ERRCODE_INTERNAL_ERROR),
+		ereport(ERROR,
+				errcode(ERRCODE_INTERNAL_ERROR),
 				errmsg("could not generate random values"));
 	words_left = lengthof(pool);
 }

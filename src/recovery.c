@@ -27,14 +27,13 @@ idgen_advance(PG_FUNCTION_ARGS)
 
 	generator_check_allowed("idgen_advance()");
 	if (past_ms > now_ms + idgen_max_lead_ms)
-		ereport(
-			ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
-			errmsg("cannot advance beyond idgen.max_lead"),
-			errdetail("The time is %s, the clock reads %s, and idgen.max_lead is %d ms.",
-					  unix_ms_to_cstring(past_ms), unix_ms_to_cstring(now_ms),
-					  idgen_max_lead_ms),
-			errhint(
-				"Check both servers' clocks and the layout that gave this time, or wait until it is nearer."));
+		ereport(ERROR,
+				errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("cannot advance beyond idgen.max_lead"),
+				errdetail("The time is %s, the clock reads %s, and idgen.max_lead is %d ms.",
+						  unix_ms_to_cstring(past_ms),
+						  unix_ms_to_cstring(now_ms), idgen_max_lead_ms),
+				errhint("Check both servers' clocks and the layout that gave this time, or wait until it is nearer."));
 
 	/* Durable first: no counter may stand beyond the reservation. */
 	while (!reservation_covers(past_ms + 1, clock_now_ms()))
@@ -90,9 +89,10 @@ idgen_reset(PG_FUNCTION_ARGS)
 	if (!dry_run && until_ms > far_ms)
 	{
 		rewind_to_clock(sequence, far_ms, now_ms);
-		ereport(LOG, errmsg("idgen was reset: IDs from %s until %s may repeat",
-							unix_ms_to_cstring(now_ms),
-							unix_ms_to_cstring(until_ms)));
+		ereport(LOG,
+				errmsg("idgen was reset: IDs from %s until %s may repeat",
+					   unix_ms_to_cstring(now_ms),
+					   unix_ms_to_cstring(until_ms)));
 	}
 	store_unlock(sequence);
 

@@ -23,7 +23,8 @@ registry_name(const text *given)
 	size_t length = strlen(name);
 
 	if (length == 0 || length >= NAMEDATALEN)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("invalid name for a sequencer or node"),
 				errdetail("It is %zu bytes long.", length),
 				errhint("Use a name of 1 to %d bytes.", NAMEDATALEN - 1));

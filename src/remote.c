@@ -32,7 +32,8 @@ find_function(const char *name, int nargs, FmgrInfo *function)
 	Oid oid = extension_function("dblink", name, nargs, types);
 
 	if (!OidIsValid(oid))
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("extension \"dblink\" is not installed"),
 				errdetail("idgen reaches the coordinator through it."),
 				errhint("Run CREATE EXTENSION dblink in this database."));
@@ -87,8 +88,7 @@ remote_connect(Remote *remote, const char *server, long timeout_ms)
 	{
 		set_variable("PGCONNECT_TIMEOUT", psprintf("%ld", seconds));
 		set_variable("PGCLIENTENCODING", GetDatabaseEncodingName());
-		FunctionCall2(&remote->connect, remote->name,
-					  CStringGetTextDatum(server));
+		FunctionCall2(&remote->connect, remote->name, CStringGetTextDatum(server));
 		remote->connected = true;
 	}
 	PG_FINALLY();
@@ -105,8 +105,7 @@ await_result(Remote *remote)
 {
 	while (DatumGetInt32(FunctionCall1(&remote->is_busy, remote->name)))
 	{
-		(void) WaitLatch(MyLatch,
-						 WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH,
+		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH,
 						 POLL_MS, named_wait_event("IdgenCoordinator"));
 		ResetLatch(MyLatch);
 		CHECK_FOR_INTERRUPTS();
@@ -159,7 +158,8 @@ remote_query(Remote *remote, const char *sql)
 
 	if (!DatumGetInt32(FunctionCall2(&remote->send_query, remote->name,
 									 CStringGetTextDatum(sql))))
-		ereport(ERROR, errcode(ERRCODE_CONNECTION_FAILURE),
+		ereport(ERROR,
+				errcode(ERRCODE_CONNECTION_FAILURE),
 				errmsg("could not send the query"));
 	do
 		await_result(remote);

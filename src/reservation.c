@@ -83,8 +83,7 @@ renew_locked(Relation sequence, int64 id_ms)
 	/* An inherited value is always rewritten: nobody need have flushed it. */
 	if (inherited || id_ms >= until_ms - EARLY_MS)
 	{
-		until_ms =
-			Max(until_ms, Max(now_ms + PAST_CLOCK_MS, id_ms + PAST_ID_MS));
+		until_ms = Max(until_ms, Max(now_ms + PAST_CLOCK_MS, id_ms + PAST_ID_MS));
 		store_write(sequence, until_ms);
 		ledger_record(oid, until_ms, now_ms, ledger.generation);
 	}
@@ -105,8 +104,8 @@ reservation_renew(int64 id_ms, ClockWait *wait)
 {
 	int64 now_ms = clock_now_ms();
 	int64 due_ms = Max(id_ms, now_ms);
-	bool early =
-		due_ms >= reservation.renew_at_ms && due_ms < reservation.until_ms;
+	bool early = due_ms >= reservation.renew_at_ms &&
+				 due_ms < reservation.until_ms;
 	Relation sequence;
 	int64 wait_ms;
 

@@ -42,13 +42,12 @@ open_sequence(LOCKMODE mode, bool wait)
 		Relation sequence;
 
 		if (!OidIsValid(oid) || get_rel_relkind(oid) != RELKIND_SEQUENCE)
-			ereport(
-				ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-				errmsg("idgen's sequence \"%s\" does not exist", SEQUENCE_NAME),
-				errdetail(
-					"It was renamed or moved, or the extension has just been dropped."),
-				errhint(
-					"Give the sequence back its name and schema, or create the extension again."));
+			ereport(ERROR,
+					errcode(ERRCODE_UNDEFINED_TABLE),
+					errmsg("idgen's sequence \"%s\" does not exist",
+						   SEQUENCE_NAME),
+					errdetail("It was renamed or moved, or the extension has just been dropped."),
+					errhint("Give the sequence back its name and schema, or create the extension again."));
 
 		if (wait)
 			LockRelationOid(oid, mode);
@@ -69,18 +68,19 @@ static void
 check_durable(Relation sequence)
 {
 	if (!RelationIsPermanent(sequence))
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("sequence \"%s\" is unlogged", SEQUENCE_NAME),
 				errdetail("A crash would empty it, and IDs could repeat."),
 				errhint("Run ALTER SEQUENCE %s SET LOGGED.", SEQUENCE_NAME));
 
 	if (sequence->rd_firstRelfilelocatorSubid != InvalidSubTransactionId &&
 		sequence->rd_firstRelfilelocatorSubid != sequence->rd_createSubid)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("sequence \"%s\" was altered in this transaction",
 					   SEQUENCE_NAME),
-				errdetail(
-					"A rollback would discard the reservation, and IDs could repeat."),
+				errdetail("A rollback would discard the reservation, and IDs could repeat."),
 				errhint("Commit the ALTER SEQUENCE before generating IDs."));
 }
 
@@ -134,8 +134,8 @@ int64
 store_read(Relation sequence)
 {
 	TupleTableSlot *slot = table_slot_create(sequence, NULL);
-	TableScanDesc scan =
-		table_beginscan_strat(sequence, SnapshotAny, 0, NULL, false, false);
+	TableScanDesc scan = table_beginscan_strat(sequence, SnapshotAny, 0, NULL,
+											   false, false);
 	bool isnull;
 	int64 value;
 

@@ -98,8 +98,8 @@ void
 restock_now(const StockKey *key)
 {
 	Order order = {.key = key, .early = false};
-	ErrorData *error =
-		coordinator_attempt(COORDINATOR_TIMEOUT_MS, fetch_range, &order);
+	ErrorData *error = coordinator_attempt(COORDINATOR_TIMEOUT_MS, fetch_range,
+										   &order);
 
 	if (error != NULL)
 		ReThrowError(error);
@@ -127,11 +127,12 @@ void
 restock_early(const StockKey *key)
 {
 	Order order = {.key = key, .early = true};
-	ErrorData *error =
-		coordinator_attempt(early_timeout_ms(), fetch_range, &order);
+	ErrorData *error = coordinator_attempt(early_timeout_ms(), fetch_range,
+										   &order);
 
 	if (error != NULL)
-		ereport(LOG_SERVER_ONLY, errcode(error->sqlerrcode),
+		ereport(LOG_SERVER_ONLY,
+				errcode(error->sqlerrcode),
 				errmsg("could not fetch the next range of sequencer \"%s\" ahead of time: %s",
 					   NameStr(key->name), error->message),
 				error->detail_log ? errdetail_log("%s", error->detail_log) : 0,

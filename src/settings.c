@@ -42,11 +42,10 @@ settings_define(void)
 	define_integer("idgen.datacenter_id",
 				   "Datacenter ID, for layouts that have that field.",
 				   &idgen_datacenter_id, 0, 0);
-	DefineCustomStringVariable(
-		"idgen.flake_worker",
-		"Worker of this server's flakes: auto, random, mac or an address.",
-		NULL, &flake_worker_text, "auto", PGC_SUSET, 0, flake_worker_check,
-		flake_worker_assign, NULL);
+	DefineCustomStringVariable("idgen.flake_worker",
+							   "Worker of this server's flakes: auto, random, mac or an address.",
+							   NULL, &flake_worker_text, "auto", PGC_SUSET, 0,
+							   flake_worker_check, flake_worker_assign, NULL);
 	define_integer("idgen.max_lead",
 				   "How far an ID's time may run ahead of the clock.",
 				   &idgen_max_lead_ms, 0, GUC_UNIT_MS);
@@ -67,11 +66,11 @@ int
 settings_default_worker(void)
 {
 	if (idgen_coordinator[0] != '\0')
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("idgen.worker_id is not set"),
 				errdetail("idgen.coordinator is \"%s\", so other servers make IDs too.",
 						  idgen_coordinator),
-				errhint(
-					"Set idgen.worker_id to the result of idgen_claim_worker()."));
+				errhint("Set idgen.worker_id to the result of idgen_claim_worker()."));
 	return 0;
 }

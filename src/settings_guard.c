@@ -79,8 +79,7 @@ settings_guard_note_placeholders(void)
 	{
 		struct config_string *holder = lfirst(cell);
 
-		note_value(holder->gen.name, holder->reset_val,
-				   holder->gen.reset_source);
+		note_value(holder->gen.name, holder->reset_val, holder->gen.reset_source);
 		if (holder->gen.source > holder->gen.reset_source)
 			note_value(holder->gen.name, *holder->variable, holder->gen.source);
 	}
@@ -148,9 +147,8 @@ check_given_value(const GivenValue *given, bool reloaded, const char **detail)
 	if (given->setting->source >= given->source ||
 		(given->source == PGC_S_FILE && reloaded))
 		return NULL;
-	*detail =
-		psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
-				 given->value, GucSource_Names[given->source]);
+	*detail = psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
+					   given->value, GucSource_Names[given->source]);
 	return rejected(given->setting);
 }
 
@@ -203,8 +201,9 @@ settings_guard_recheck(void)
 	const char *problem = settings_guard_problem(&detail);
 
 	if (problem != NULL)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg_internal("%s", problem), errdetail_internal("%s", detail),
-				errhint(
-					"Have a superuser correct the setting, then reload the configuration or reconnect."));
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg_internal("%s", problem),
+				errdetail_internal("%s", detail),
+				errhint("Have a superuser correct the setting, then reload the configuration or reconnect."));
 }

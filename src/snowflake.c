@@ -19,8 +19,8 @@ snowflake_report_misfit(const Layout *layout, LayoutField field, int value,
 						const char *setting)
 {
 	const char *name = layout_field_names[field];
-	const char *noun =
-		psprintf("%s %s", name, field == FIELD_SEQUENCE ? "number" : "ID");
+	const char *noun = psprintf("%s %s", name,
+								field == FIELD_SEQUENCE ? "number" : "ID");
 	const char *source = setting ? setting : psprintf("the %s argument", name);
 	int bits = layout->bits[field];
 	const char *detail;
@@ -42,10 +42,12 @@ snowflake_report_misfit(const Layout *layout, LayoutField field, int value,
 							  source, name);
 	}
 
-	ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-			errmsg("%s %d does not fit layout \"%s\"", noun, value,
-				   layout_text(layout)),
-			errdetail_internal("%s", detail), errhint("%s", hint));
+	ereport(ERROR,
+			errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			errmsg("%s %d does not fit layout \"%s\"",
+				   noun, value, layout_text(layout)),
+			errdetail_internal("%s", detail),
+			errhint("%s", hint));
 }
 
 /* Reports a time outside the layout's span. */
@@ -55,7 +57,8 @@ snowflake_report_time(const Layout *layout, TimestampTz time)
 	bool early = unix_ms_from_timestamp(time) < layout->epoch_ms;
 	char *when = pstrdup(timestamptz_to_str(time));
 
-	ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+	ereport(ERROR,
+			errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 			early ? errmsg("layout \"%s\" has not begun at %s",
 						   layout_text(layout), when)
 				  : errmsg("layout \"%s\" has expired by %s",
@@ -63,11 +66,8 @@ snowflake_report_time(const Layout *layout, TimestampTz time)
 			errdetail("The layout holds times from %s until %s.",
 					  unix_ms_to_cstring(layout->epoch_ms),
 					  unix_ms_to_cstring(layout_ends_ms(layout))),
-			early
-				? errhint(
-					  "Check the time, or use a layout with an earlier epoch.")
-				: errhint(
-					  "Check the time, or use a layout with more time bits, a longer tick or a later epoch."));
+			early ? errhint("Check the time, or use a layout with an earlier epoch.")
+				  : errhint("Check the time, or use a layout with more time bits, a longer tick or a later epoch."));
 }
 
 /* Returns false if timestamptz cannot hold the ID's time. */
@@ -183,8 +183,8 @@ static int64
 first_id(const Layout *layout, TimestampTz time)
 {
 	int64 last_tick = layout_max(layout, FIELD_TIME);
-	int64 ticks =
-		TIMESTAMP_IS_NOEND(time) ? last_tick : ticks_until(layout, time);
+	int64 ticks = TIMESTAMP_IS_NOEND(time) ? last_tick
+										   : ticks_until(layout, time);
 
 	return layout_pack(layout, Min(Max(ticks, 0), last_tick), 0, 0, 0);
 }

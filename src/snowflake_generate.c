@@ -51,8 +51,8 @@ add_state(const Layout *layout)
 		HASHCTL options = {.keysize = sizeof(Layout),
 						   .entrysize = sizeof(LayoutState)};
 
-		layout_states =
-			hash_create("idgen layouts", 8, &options, HASH_ELEM | HASH_BLOBS);
+		layout_states = hash_create("idgen layouts", 8, &options,
+									HASH_ELEM | HASH_BLOBS);
 	}
 	entry = hash_search(layout_states, layout, HASH_ENTER, NULL);
 	*entry = state;
@@ -119,10 +119,10 @@ idgen_snowflake_lastval(PG_FUNCTION_ARGS)
 	LayoutState *state = find_state(layout);
 
 	if (state == NULL || state->last_id == NO_ID)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this connection has made no ID of layout \"%s\"",
 					   layout_text(layout)),
-				errhint(
-					"Pass the layout of the column's default, or use INSERT ... RETURNING."));
+				errhint("Pass the layout of the column's default, or use INSERT ... RETURNING."));
 	PG_RETURN_INT64(state->last_id);
 }

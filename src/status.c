@@ -46,8 +46,7 @@ idgen_status_row(PG_FUNCTION_ARGS)
 		[WORKER_ID] = Int32GetDatum(idgen_worker_id),
 		[DATACENTER_ID] = Int32GetDatum(idgen_datacenter_id),
 		[FLAKE_WORKER] = MacaddrPGetDatum(&flake_worker),
-		[RESERVED_UNTIL] =
-			TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
+		[RESERVED_UNTIL] = TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
 		[CLOCK_LEAD] = IntervalPGetDatum(interval_from_ms(Max(lead_ms, 0))),
 		[WAITS] = Int64GetDatum((int64) stats.waits),
 		[CLOCK_ERRORS] = Int64GetDatum((int64) stats.errors),

@@ -63,8 +63,7 @@ stalest_slot(StockTable *table)
 	StockSlot *stalest = &table->slots[0];
 
 	for (int i = 1; i < table->used; i++)
-		if (table->slots[i].stock.latest.asked_at <
-			stalest->stock.latest.asked_at)
+		if (table->slots[i].stock.latest.asked_at < stalest->stock.latest.asked_at)
 			stalest = &table->slots[i];
 	return stalest;
 }

@@ -50,12 +50,14 @@ report_syntax(const Reading *reading, const char *detail)
 {
 	const TextForm *form = reading->form;
 
-	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-			errmsg("invalid %s text: \"%s\"", form->name, excerpt(reading->text)),
+	ereport(ERROR,
+			errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			errmsg("invalid %s text: \"%s\"",
+				   form->name, excerpt(reading->text)),
 			errdetail_internal("%s", detail),
-			errhint("In %s, a %d-bit ID is %d characters from %s.", form->name,
-					ID_BYTES(reading->size) * 8, form->width[reading->size],
-					form->characters));
+			errhint("In %s, a %d-bit ID is %d characters from %s.",
+					form->name, ID_BYTES(reading->size) * 8,
+					form->width[reading->size], form->characters));
 }
 
 static void
@@ -84,9 +86,11 @@ read_number(const Reading *reading, const char *digits, const char *alphabet)
 	Bits128 id;
 
 	if (!radix_read(digits, alphabet, &id) || id.high > largest.high)
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("%s text \"%s\" does not fit %d bits", reading->form->name,
-					   excerpt(reading->text), ID_BYTES(reading->size) * 8),
+		ereport(ERROR,
+				errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("%s text \"%s\" does not fit %d bits",
+					   reading->form->name, excerpt(reading->text),
+					   ID_BYTES(reading->size) * 8),
 				errdetail("The largest value is \"%s\".",
 						  radix_write(largest, alphabet, 1)),
 				errhint("Check the text, and that its format is %s.",
@@ -209,7 +213,8 @@ find_form(const text *format)
 		if (pg_strcasecmp(name, forms[i].name) == 0)
 			return &forms[i];
 
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+	ereport(ERROR,
+			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("unknown text format \"%s\"", excerpt(name)),
 			errdetail("The formats are base62, base32 and base64url."),
 			errhint("For a ULID or a TSID, use base32."));
@@ -245,8 +250,8 @@ SQL_FUNCTION(idgen_snowflake_from_text);
 Datum
 idgen_snowflake_from_text(PG_FUNCTION_ARGS)
 {
-	Bits128 id =
-		id_from_text(PG_GETARG_TEXT_PP(0), ID_64_BITS, PG_GETARG_TEXT_PP(1));
+	Bits128 id = id_from_text(PG_GETARG_TEXT_PP(0), ID_64_BITS,
+							  PG_GETARG_TEXT_PP(1));
 
 	PG_RETURN_INT64((int64) id.low);
 }

@@ -42,12 +42,12 @@ idgen_uuid_v7_at(PG_FUNCTION_ARGS)
 	time = PG_GETARG_TIMESTAMPTZ(0);
 	unix_ms = unix_ms_from_timestamp(time);
 	if (unix_ms < 0 || unix_ms >= V7_END_MS)
-		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+		ereport(ERROR,
+				errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 				errmsg("a version 7 UUID cannot hold the time %s",
 					   timestamptz_to_str(time)),
 				errdetail("It holds times from 1970 into the year 10889."),
-				errhint(
-					"Check the time. For a bound, use uuid_v7_min() or uuid_v7_max()."));
+				errhint("Check the time. For a bound, use uuid_v7_min() or uuid_v7_max()."));
 
 	rest_ns = (time - unix_ms_to_timestamp(unix_ms)) * 1000;
 	PG_RETURN_BITS(uuid_pack(7, with_fraction(unix_ms, rest_ns, V7_FRACTION_BITS),

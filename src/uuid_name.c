@@ -36,7 +36,8 @@ static const struct
 static void
 report_hash_failure(int version, pg_cryptohash_ctx *hash)
 {
-	ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+	ereport(ERROR,
+			errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg("could not compute the %s hash of a version %d UUID",
 				   version == 3 ? "MD5" : "SHA-1", version),
 			errdetail("The cryptographic library reports: %s.",
@@ -118,7 +119,8 @@ idgen_uuid_namespace(PG_FUNCTION_ARGS)
 		if (pg_strcasecmp(name, namespaces[i].name) == 0)
 			PG_RETURN_BITS(namespaces[i].uuid);
 
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+	ereport(ERROR,
+			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("unknown UUID namespace \"%s\"", excerpt(name)),
 			errdetail("The namespaces are dns, url, oid, x500 and nil."),
 			errhint("For a namespace of your own, use any fixed UUID."));

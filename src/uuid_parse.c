@@ -107,10 +107,10 @@ idgen_uuid_parse(PG_FUNCTION_ARGS)
 	if (!uuid_read_standard(text, &uuid))
 		problem = read_short_groups(without_braces(text), &uuid);
 	if (problem != NULL)
-		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("invalid UUID: \"%s\"", excerpt(input)),
 				errdetail_internal("%s", problem),
-				errhint(
-					"A UUID is 32 hex digits in groups of 8-4-4-4-12. For a ULID, use uuid_from_text()."));
+				errhint("A UUID is 32 hex digits in groups of 8-4-4-4-12. For a ULID, use uuid_from_text()."));
 	PG_RETURN_BITS(uuid);
 }

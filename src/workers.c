@@ -44,12 +44,12 @@ idgen_claim_worker(PG_FUNCTION_ARGS)
 		elog(ERROR, "unexpected worker ID from the coordinator: %s", answer);
 
 	if (*rest == ' ')
-		ereport(
-			WARNING,
-			errmsg("node name \"%s\" was last claimed by another server", name),
-			errdetail("Worker ID %d has moved here from %s.", worker, rest + 1),
-			errhint(
-				"If that server still makes IDs, one of the two must claim under a new name."));
+		ereport(WARNING,
+				errmsg("node name \"%s\" was last claimed by another server",
+					   name),
+				errdetail("Worker ID %d has moved here from %s.",
+						  worker, rest + 1),
+				errhint("If that server still makes IDs, one of the two must claim under a new name."));
 	PG_RETURN_INT32(worker);
 }
 
