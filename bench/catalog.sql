@@ -27,9 +27,9 @@ $$;
 \connect
 SELECT clock_timestamp() AS started \gset
 SELECT count(listed) AS found FROM idgen_columns AS listed \gset
-SELECT 'idgen_columns', round(extract(epoch FROM clock_timestamp() - :'started'), 3);
+SELECT 'Seconds over 10,000 tables: idgen_columns', round(extract(epoch FROM clock_timestamp() - :'started'), 3);
 
 \connect
 SELECT clock_timestamp() AS started \gset
 SELECT count(*) AS found FROM idgen_check() \gset
-SELECT 'idgen_check', round(extract(epoch FROM clock_timestamp() - :'started'), 3);
+SELECT 'Seconds over 10,000 tables: idgen_check()', round(extract(epoch FROM clock_timestamp() - :'started'), 3);

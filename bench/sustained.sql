@@ -1,6 +1,6 @@
--- Rates with no lead allowed, which is where a long burst ends up.
+-- Rates with next to no lead allowed, which is where a long burst ends up.
 
-SET idgen.max_lead = 0;
+SET idgen.max_lead = '10ms';
 SET idgen.max_wait = '20s';
 
 CREATE FUNCTION ids_per_second(expression text, ids bigint) RETURNS bigint LANGUAGE sql
