@@ -25,8 +25,8 @@ REGRESS = $(sort $(basename $(notdir $(wildcard test/sql/*.sql))))
 REGRESS_OPTS = --inputdir=test --load-extension=idgen --encoding=UTF8 --no-locale
 
 # These goals install what they lack, so they must work without PGXS.
-STANDALONE_GOALS = demo cluster-demo test test-clients test-packages torture bench lint \
-	dist deb freeze
+STANDALONE_GOALS = demo cluster-demo test test-clients test-packages test-sanitize \
+	torture bench lint dist deb freeze
 
 ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
 PG_CONFIG ?= pg_config
@@ -52,6 +52,9 @@ test:
 
 test-clients test-packages:
 	@test/$(@:test-%=%)/run
+
+test-sanitize:
+	@test/sanitize
 
 torture:
 	@test/harness/sandbox --tap test/torture $(or $(DURATION),60) $(SEED)
