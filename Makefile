@@ -54,7 +54,8 @@ test-clients test-packages:
 	@test/$(@:test-%=%)/run
 
 test-sanitize:
-	@test/sanitize
+	@CC=gcc COPT='-fsanitize=address,undefined -fno-sanitize-recover=all' \
+		test/harness/sandbox test/sanitize
 
 torture:
 	@test/harness/sandbox --tap test/torture $(or $(DURATION),60) $(SEED)
