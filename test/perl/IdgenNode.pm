@@ -214,7 +214,8 @@ sub restart
 	return $self->start;
 }
 
-# Kills one backend, and waits while the server resets itself.
+# Kills one backend, and waits while the server resets itself. Needs
+# restart_after_crash, which test servers have off.
 sub crash_backend
 {
 	my ($self) = @_;

@@ -1,4 +1,5 @@
 -- idgen_check(): each finding, and that its hint makes it go away.
+SET idgen.worker_id = 1;
 SET client_min_messages = warning;
 CREATE SCHEMA checked;
 SET search_path = checked, public;

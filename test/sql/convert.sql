@@ -1,4 +1,5 @@
 -- snowflake_convert(): its steps, their undo, and what it refuses.
+SET idgen.worker_id = 1;
 SET client_min_messages = warning;
 CREATE SCHEMA converted;
 SET search_path = converted, public;
