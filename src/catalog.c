@@ -63,7 +63,17 @@ extension_relation(const char *name)
 	return relation;
 }
 
-/* Likewise for the function of any extension that has exactly these types. */
+/* The function that has exactly these types, or InvalidOid. */
+Oid
+function_in_schema(Oid schema, const char *name, int nargs, const Oid *types)
+{
+	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
+						   CStringGetDatum(name),
+						   PointerGetDatum(buildoidvector(types, nargs)),
+						   ObjectIdGetDatum(schema));
+}
+
+/* The same in an extension's schema, if the function belongs to it. */
 Oid
 extension_function(const char *extension_name, const char *name, int nargs,
 				   const Oid *types)
@@ -74,10 +84,7 @@ extension_function(const char *extension_name, const char *name, int nargs,
 
 	if (!find_extension(extension_name, &extension, &schema))
 		return InvalidOid;
-	function = GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
-							   CStringGetDatum(name),
-							   PointerGetDatum(buildoidvector(types, nargs)),
-							   ObjectIdGetDatum(schema));
+	function = function_in_schema(schema, name, nargs, types);
 	if (getExtensionOfObject(ProcedureRelationId, function) != extension)
 		return InvalidOid;
 	return function;

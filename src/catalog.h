@@ -6,6 +6,8 @@
 #define IDGEN_CATALOG_H
 
 extern Oid extension_relation(const char *name);
+extern Oid function_in_schema(Oid schema, const char *name, int nargs,
+							  const Oid *types);
 extern Oid extension_function(const char *extension_name, const char *name,
 							  int nargs, const Oid *types);
 

@@ -20,24 +20,13 @@
 
 #include "compat.h"
 
-#include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/supportnodes.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/syscache.h"
 
-static Oid
-find_idgen_call(Oid schema)
-{
-	Oid argument = INTERNALOID;
-
-	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
-						   CStringGetDatum("idgen_call"),
-						   PointerGetDatum(buildoidvector(&argument, 1)),
-						   ObjectIdGetDatum(schema));
-}
+#include "catalog.h"
 
 static bool
 may_execute(Oid function)
@@ -55,6 +44,7 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 {
 	SupportRequestSimplify *request =
 		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
+	Oid internal = INTERNALOID;
 	FuncExpr *call;
 	Oid idgen_call;
 	NextValueExpr *never_run;
@@ -65,7 +55,8 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 		PG_RETURN_POINTER(NULL);
 
 	/* Without the rights, leave the call for the executor to judge. */
-	idgen_call = find_idgen_call(get_func_namespace(fcinfo->flinfo->fn_oid));
+	idgen_call = function_in_schema(get_func_namespace(fcinfo->flinfo->fn_oid),
+									"idgen_call", 1, &internal);
 	if (!may_execute(request->fcall->funcid) || !may_execute(idgen_call))
 		PG_RETURN_POINTER(NULL);
 
