@@ -63,7 +63,7 @@ sub start_call
 	my $session = $node->session;
 	my $pid = $session->query_safe('SELECT pg_backend_pid()');
 
-	$session->query_until(qr/sent/, "\\echo sent\n$statement;\n");
+	$node->send_on($session, $statement);
 	return $pid, sub {
 		$session->{run}->finish;
 		return $session->{stdout} . $session->{stderr};

@@ -105,6 +105,15 @@ sub session
 	return $self->background_psql($db // 'postgres', on_error_stop => 0);
 }
 
+# Sends a statement on such a connection without waiting for its result.
+sub send_on
+{
+	my ($self, $session, $statement) = @_;
+
+	$session->query_until(qr/sent/, "\\echo sent\n$statement;\n");
+	return;
+}
+
 # Waits until a query returns true.
 sub await
 {

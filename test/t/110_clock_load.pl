@@ -68,7 +68,7 @@ $waiter->query_safe(
 	"SET idgen.max_lead = 0; SET idgen.max_wait = 0;
 	 SELECT count(snowflake_nextval('hazelcast')) FROM generate_series(1, 64)");
 
-$waiter->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval('hazelcast');\n");
+$node->send_on($waiter, "SELECT snowflake_nextval('hazelcast')");
 $node->await($IS_WAITING);
 is($node->sql("SELECT count(*) FROM pg_locks WHERE locktype <> 'virtualxid' AND pid = $pid"),
 	0, 'a waiter holds no lock');
@@ -77,7 +77,7 @@ $waiter->query('SELECT 1');
 like($waiter->{stderr}, qr/canceling statement due to user request/, 'a wait obeys cancel');
 $waiter->{stderr} = '';
 
-$waiter->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval('hazelcast');\n");
+$node->send_on($waiter, "SELECT snowflake_nextval('hazelcast')");
 $node->await($IS_WAITING);
 $node->freeze_clock($frozen + 0.002);
 like($waiter->query_safe("SELECT 'at', snowflake_sequence(snowflake_lastval('hazelcast'), 'hazelcast')"),

@@ -19,7 +19,7 @@ sub start_call
 	my ($session, $layout) = @_;
 	my $pid = $session->query_safe('SELECT pg_backend_pid()');
 
-	$session->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval('$layout');\n");
+	$node->send_on($session, "SELECT snowflake_nextval('$layout')");
 	$node->await(
 		"SELECT query ~ 'nextval' AND (wait_event_type = 'Lock' OR state = 'idle') FROM pg_stat_activity WHERE pid = $pid");
 	return;

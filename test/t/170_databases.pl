@@ -62,7 +62,7 @@ END
 $node->sql($ROTATE x 1025);
 
 my $waiter = $node->session;
-$waiter->query_until(qr/sent/, "\\echo sent\nSELECT snowflake_nextval();\n");
+$node->send_on($waiter, "SELECT snowflake_nextval()");
 $node->await("SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event_type = 'Extension'");
 is($node->sql("SELECT clock_lead < '1 s' FROM idgen_status"),
 	't', 'with the ledger full, a connection waits for the clock instead of taking a lead');
