@@ -1,13 +1,17 @@
-# make, make install    as for any extension; both honour PG_CONFIG
+# make, make install    as for any extension; both honour PG_CONFIG, and
+#                       make -f /path/to/Makefile builds out of tree
 # make demo, test, ...  build and run in a sandbox (see test/harness/sandbox)
 # make dist, deb        packages, in ./dist (see docs/releasing.md)
 
+TOP := $(patsubst %/,%,$(dir $(firstword $(MAKEFILE_LIST))))
+sources = $(sort $(patsubst $(TOP)/%,%,$(wildcard $(addprefix $(TOP)/,$(1)))))
+
 EXTENSION = idgen
-EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" idgen.control)
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(TOP)/idgen.control)
 
 MODULE_big = idgen
-OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c))
-PG_CPPFLAGS = -DIDGEN_VERSION='"$(EXTVERSION)"'
+OBJS = $(patsubst %.c,%.o,$(call sources,src/*.c src/*/*.c src/*/*/*.c))
+PG_CPPFLAGS = -I$(TOP)/src -DIDGEN_VERSION='"$(EXTVERSION)"'
 
 # Servers load libraries into one global namespace, where libuuid and other ID
 # extensions use names like ours. JIT inlining cannot link to hidden symbols,
@@ -15,17 +19,17 @@ PG_CPPFLAGS = -DIDGEN_VERSION='"$(EXTVERSION)"'
 PG_CFLAGS = -fvisibility=hidden
 override with_llvm = no
 
-SCRIPT_PARTS = $(sort $(wildcard sql/[0-9]*.sql))
-DATA_built = sql/idgen--$(EXTVERSION).sql
-UPGRADE_SCRIPTS = $(wildcard sql/idgen--*--*.sql)
-OLDER_SCRIPTS = $(filter-out %--$(EXTVERSION).sql,$(wildcard sql/released/*.sql))
-DATA = $(UPGRADE_SCRIPTS) $(OLDER_SCRIPTS)
+# This version's scripts are built. Those of earlier versions are as released.
+PREVIOUS_VERSION = 1.0
+DATA_built = sql/idgen--$(EXTVERSION).sql sql/idgen--$(PREVIOUS_VERSION)--$(EXTVERSION).sql
+DATA = $(filter-out %--$(EXTVERSION).sql,$(call sources,sql/released/*.sql))
 
-REGRESS = $(sort $(basename $(notdir $(wildcard test/sql/*.sql))))
-REGRESS_OPTS = --inputdir=test --load-extension=idgen --encoding=UTF8 --no-locale
+REGRESS = $(basename $(notdir $(call sources,test/sql/*.sql)))
+REGRESS_OPTS = --inputdir=$(TOP)/test --load-extension=idgen --encoding=UTF8 --no-locale
 
 # These goals install what they lack, so they must work without PGXS.
-STANDALONE_GOALS = demo cluster-demo test test-clients test-packages test-sanitize \
+SUITES = test-clients test-packages test-patroni test-citus
+STANDALONE_GOALS = demo cluster-demo test test-slow test-upgrade test-sanitize $(SUITES) \
 	torture bench lint dist deb freeze
 
 ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
@@ -33,38 +37,60 @@ PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
-$(OBJS): $(wildcard src/*.h) idgen.control
+OBJ_DIRS = $(sort $(dir $(OBJS)))
+$(OBJS): $(call sources,src/*.h src/*/*.h src/*/*/*.h) idgen.control | $(addsuffix .dir,$(OBJ_DIRS))
 
-$(DATA_built): $(SCRIPT_PARTS)
-	cat $^ > $@
+# Out of tree, VPATH would take the source's folders for ours, so these targets
+# have names that it cannot find.
+%/.dir:
+	@$(MKDIR_P) $*
+
+$(DATA_built): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/*)) | sql/.dir
+	$(TOP)/sql/assemble $* >$@
+
+# pg_regress looks for "expected" where it runs.
+ifneq ($(TOP),.)
+installcheck: expected/.link
+expected/.link:
+	@test -e expected || ln -s $(TOP)/expected expected
+endif
 endif
 
 .PHONY: $(STANDALONE_GOALS)
+.DELETE_ON_ERROR:
+
+SANDBOX = $(TOP)/test/harness/sandbox
 
 demo:
-	@test/harness/sandbox demo/run
+	@$(SANDBOX) demo/run
 
 cluster-demo:
-	@test/harness/sandbox demo/cluster
+	@$(SANDBOX) demo/cluster
 
 test:
-	@test/harness/sandbox --tap test/run $(TESTS)
+	@$(SANDBOX) --tap test/run $(TESTS)
 
-test-clients test-packages:
-	@test/$(@:test-%=%)/run
+test-slow:
+	@$(SANDBOX) --tap test/run $(call sources,test/t/slow/*.pl)
+
+# These tests replace the installed library, so they take turns.
+test-upgrade:
+	@JOBS=1 $(SANDBOX) --tap --released test/run $(or $(TESTS),$(call sources,test/upgrade/*.pl))
+
+$(SUITES):
+	@$(TOP)/test/$(@:test-%=%)/run
 
 test-sanitize:
-	@CC=gcc COPT='-fsanitize=address,undefined -fno-sanitize-recover=all' \
-		test/harness/sandbox test/sanitize
+	@CC=gcc COPT='-fsanitize=address,undefined -fno-sanitize-recover=all' $(SANDBOX) test/tools/sanitize
 
 torture:
-	@test/harness/sandbox --tap test/torture $(or $(DURATION),60) $(SEED)
+	@$(SANDBOX) --tap test/tools/torture $(or $(DURATION),60) $(SEED)
 
 bench:
-	@test/harness/sandbox bench/run $(BENCH)
+	@$(SANDBOX) $(if $(filter releases all,$(BENCH)),--released) bench/run $(BENCH)
 
 lint:
-	@test/lint
+	@$(TOP)/test/tools/lint
 
 dist deb freeze:
-	@packaging/$@
+	@$(TOP)/packaging/$@

@@ -6,8 +6,8 @@
 
 #include "compat.h"
 
-#include "settings.h"
-#include "shared_area.h"
+#include "runtime/guc.h"
+#include "runtime/shmem.h"
 
 IDGEN_MODULE_MAGIC;
 
@@ -16,6 +16,6 @@ extern PGDLLEXPORT void _PG_init(void);
 void
 _PG_init(void)
 {
-	settings_define();
-	shared_area_preload();
+	guc_define();
+	shmem_preload();
 }

@@ -1,0 +1,51 @@
+-- The columns that idgen fills. Nothing here locks a table.
+
+CREATE FUNCTION idgen_read_default(
+	expression pg_catalog.pg_node_tree,
+	OUT generator pg_catalog.text, OUT layout snowflake_layout, OUT worker integer,
+	OUT names_worker boolean, OUT is_bare boolean)
+	AS 'MODULE_PATHNAME', 'idgen_read_default' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_read_default(pg_catalog.pg_node_tree) IS
+	'internal: the generator that a default calls, its constant arguments, and whether only casts surround it';
+
+-- Right after a migration the catalogs' statistics are far off, and a join could
+-- take quadratic time. OFFSET 0, here and in idgen_check(), keeps a subquery as one
+-- lookup for each row.
+CREATE FUNCTION idgen_defaults() RETURNS SETOF idgen_default
+	LANGUAGE sql STABLE PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp SET jit = off
+AS $$
+	WITH RECURSIVE calls AS MATERIALIZED (
+		SELECT adrelid AS relation, adnum AS number, @extschema@.idgen_read_default(adbin) AS call, false AS by_domain
+		FROM pg_attrdef
+		UNION ALL
+		SELECT attrelid, attnum, @extschema@.idgen_read_default(typdefaultbin), true
+		FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+		WHERE NOT atthasdef AND typdefaultbin IS NOT NULL
+	), filled AS (
+		SELECT relation, number, attname, call, relkind, true AS is_own
+		FROM calls, LATERAL (
+			SELECT attname, relkind, relnamespace
+			FROM pg_class, pg_attribute
+			WHERE pg_class.oid = relation AND (attrelid, attnum) = (relation, number) OFFSET 0) AS found
+		WHERE (call).generator IS NOT NULL AND (relkind IN ('r', 'p', 'f') OR NOT by_domain)
+			AND NOT pg_is_other_temp_schema(relnamespace)
+		UNION ALL
+		-- An attached partition may have no default, and still gets its rows through its parent.
+		SELECT inhrelid, attnum, filled.attname, call, (SELECT relkind FROM pg_class WHERE oid = inhrelid), false
+		FROM filled,
+			LATERAL (SELECT inhrelid FROM pg_inherits WHERE inhparent = relation OFFSET 0) AS child,
+			LATERAL (
+				SELECT attnum FROM pg_attribute
+				WHERE (attrelid, attname) = (inhrelid, filled.attname) AND NOT atthasdef
+					AND (SELECT typdefaultbin IS NULL FROM pg_type WHERE oid = atttypid) OFFSET 0) AS without_default
+		WHERE relkind = 'p'
+	)
+	SELECT relation, number, attname, (call).*, is_own FROM filled
+$$;
+COMMENT ON FUNCTION idgen_defaults() IS 'internal: the columns behind idgen_columns, and partitions filled through them';
+
+CREATE VIEW idgen_columns AS
+	SELECT relation, column_name, generator, layout, (snowflake_describe(layout)).ends_at
+	FROM idgen_defaults()
+	WHERE is_own;
+COMMENT ON VIEW idgen_columns IS 'each column whose default calls an idgen generator';

@@ -1,0 +1,100 @@
+-- The coordinator's registry of worker IDs.
+SET LOCAL search_path = pg_catalog, pg_temp;
+
+CREATE VIEW @extschema@.idgen_workers AS
+	SELECT node_name, worker, server, claimed_at FROM @extschema@.idgen_worker_claims WHERE released_at IS NULL;
+COMMENT ON VIEW @extschema@.idgen_workers IS 'on the coordinator, the node names and their worker IDs';
+
+-- A worker ID never used comes first, then the one released longest ago.
+CREATE FUNCTION @extschema@.idgen_free_worker(largest integer) RETURNS integer
+	LANGUAGE sql STABLE
+	RETURN (
+		SELECT free.worker::integer
+		FROM (
+			(SELECT 1::bigint AS worker, NULL::timestamptz AS released_at
+			 UNION SELECT worker + 1::bigint AS worker, NULL AS released_at FROM @extschema@.idgen_worker_claims
+			 EXCEPT SELECT worker, NULL AS released_at FROM @extschema@.idgen_worker_claims)
+			UNION ALL
+			SELECT worker, released_at FROM @extschema@.idgen_worker_claims WHERE released_at IS NOT NULL
+		) AS free
+		WHERE free.worker BETWEEN 1 AND largest
+		ORDER BY free.released_at NULLS FIRST, free.worker
+		LIMIT 1);
+COMMENT ON FUNCTION @extschema@.idgen_free_worker(integer) IS 'internal: the worker ID that the next claim gets';
+
+CREATE FUNCTION @extschema@.idgen_lock_workers() RETURNS void
+	LANGUAGE sql
+	BEGIN ATOMIC
+		SELECT pg_advisory_xact_lock('@extschema@.idgen_worker_claims'::regclass::integer, 0);
+	END;
+COMMENT ON FUNCTION @extschema@.idgen_lock_workers() IS 'internal: makes claims and releases take turns';
+
+-- Answers with the worker ID and, if the name has moved, a space and its last server.
+CREATE FUNCTION @extschema@.idgen_register_worker(node text, claimant text, largest integer, wanted integer) RETURNS text
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	BEGIN ATOMIC
+		SELECT @extschema@.idgen_lock_workers();
+
+		SELECT @extschema@.idgen_refuse('duplicate_object'::text,
+			format('node "%s" already holds worker ID %s', node_name, worker),
+			CASE WHEN worker > largest THEN format('The largest worker ID of the layout is %s.', largest)
+				ELSE format('Worker ID %s was asked for.', wanted) END,
+			'Run idgen_release_worker() on the coordinator first, or claim under another name.'::text)
+		FROM @extschema@.idgen_workers
+		WHERE node_name = node AND (worker <> wanted OR worker > largest);
+
+		SELECT @extschema@.idgen_refuse('duplicate_object'::text,
+			format('worker ID %s is taken', worker),
+			format('Node "%s" holds it.', node_name),
+			'Ask for another, or leave the choice to the coordinator.'::text)
+		FROM @extschema@.idgen_workers
+		WHERE worker = wanted AND node_name <> node;
+
+		SELECT @extschema@.idgen_refuse('configuration_limit_exceeded'::text,
+			'no worker ID is free'::text,
+			format('The largest worker ID of the layout is %s, and 0 is given only when asked for.', largest),
+			'Run idgen_release_worker() for a node that is gone, or use a layout with more worker bits.'::text)
+		WHERE coalesce(
+			(SELECT worker FROM @extschema@.idgen_workers WHERE node_name = node),
+			wanted, @extschema@.idgen_free_worker(largest)) IS NULL;
+
+		WITH held AS (SELECT * FROM @extschema@.idgen_workers WHERE node_name = node)
+		INSERT INTO @extschema@.idgen_worker_claims (worker, node_name, server, claimed_at)
+		VALUES (
+			coalesce((SELECT worker FROM held), wanted, @extschema@.idgen_free_worker(largest)),
+			@extschema@.idgen_registry_name(node), claimant, clock_timestamp())
+		ON CONFLICT (worker) DO UPDATE
+		SET node_name = excluded.node_name, server = excluded.server,
+			claimed_at = excluded.claimed_at, released_at = NULL
+		RETURNING concat_ws(' ', worker, (SELECT held.server FROM held WHERE held.server <> claimant));
+	END;
+COMMENT ON FUNCTION @extschema@.idgen_register_worker(text, text, integer, integer) IS
+	'internal: the coordinator''s side of idgen_claim_worker; grant it to the role that nodes connect as';
+
+CREATE FUNCTION @extschema@.idgen_release_worker(node_name text) RETURNS integer
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	BEGIN ATOMIC
+		SELECT @extschema@.idgen_lock_workers();
+
+		SELECT @extschema@.idgen_refuse('undefined_object'::text,
+			format('node "%s" holds no worker ID', given),
+			'It has not claimed one from this database, or it was released already.'::text,
+			'On the coordinator, idgen_workers lists the names.'::text)
+		FROM @extschema@.idgen_registry_name(node_name) AS given
+		WHERE given NOT IN (SELECT held.node_name FROM @extschema@.idgen_workers AS held);
+
+		UPDATE @extschema@.idgen_worker_claims AS claim SET released_at = clock_timestamp()
+		WHERE claim.node_name = @extschema@.idgen_registry_name(idgen_release_worker.node_name)
+			AND claim.released_at IS NULL
+		RETURNING claim.worker;
+	END;
+COMMENT ON FUNCTION @extschema@.idgen_release_worker(text) IS
+	'on the coordinator, frees the worker ID of a node that is gone, and returns it';
+
+CREATE FUNCTION @extschema@.idgen_answer_poll(asker text, its_worker integer) RETURNS json
+	LANGUAGE sql
+	RETURN (
+		SELECT json_build_object('clock', clock_timestamp(), 'holder', node_name, 'server', server, 'same', server = asker)
+		FROM (SELECT) AS one_row LEFT JOIN @extschema@.idgen_workers ON worker = its_worker);
+COMMENT ON FUNCTION @extschema@.idgen_answer_poll(text, integer) IS
+	'internal: the coordinator''s clock, and who holds a worker ID';

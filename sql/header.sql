@@ -1,0 +1,3 @@
+-- The extension is trusted, so this script runs as a superuser in a schema
+-- where others may have created objects. Functions and operators are therefore
+-- qualified, or run with a search_path of their own.

@@ -1,0 +1,75 @@
+/*
+ * status.c
+ *		What the view idgen_status shows.
+ *
+ * It must work when nothing else does, so it never fails on account of the
+ * clock or a setting, and it writes nothing.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "utils/builtins.h"
+
+#include "engine/clock.h"
+#include "engine/counters.h"
+#include "engine/reservation_sequence.h"
+#include "runtime/guc.h"
+#include "runtime/guc_guard.h"
+#include "util/fmgr_util.h"
+#include "util/unix_time.h"
+#include "worker/flake_worker.h"
+
+enum StatusColumn
+{
+	WORKER_ID,
+	DATACENTER_ID,
+	FLAKE_WORKER,
+	RESERVED_UNTIL,
+	CLOCK_LEAD,
+	WAITS,
+	CLOCK_ERRORS,
+	LAST_CLOCK_ERROR_AT,
+	NUM_COLUMNS
+};
+
+SQL_FUNCTION(idgen_status_row);
+Datum
+idgen_status_row(PG_FUNCTION_ARGS)
+{
+	int64 reserved_ms = reservation_seq_read_unlocked();
+	int64 newest_ms = counters_newest_ms();
+	int64 lead_ms = newest_ms - clock_now_ms();
+	ClockStats stats = clock_stats();
+	macaddr flake_worker;
+	Datum values[NUM_COLUMNS] = {
+		[WORKER_ID] = Int32GetDatum(idgen_worker_id),
+		[DATACENTER_ID] = Int32GetDatum(idgen_datacenter_id),
+		[FLAKE_WORKER] = MacaddrPGetDatum(&flake_worker),
+		[RESERVED_UNTIL] = TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
+		[CLOCK_LEAD] = IntervalPGetDatum(interval_from_ms(Max(lead_ms, 0))),
+		[WAITS] = Int64GetDatum((int64) stats.waits),
+		[CLOCK_ERRORS] = Int64GetDatum((int64) stats.errors),
+		[LAST_CLOCK_ERROR_AT] = TimestampTzGetDatum(stats.last_error_at),
+	};
+	bool nulls[NUM_COLUMNS] = {
+		[WORKER_ID] = idgen_worker_id == WORKER_UNSET,
+		[FLAKE_WORKER] = !flake_worker_find(&flake_worker),
+		[RESERVED_UNTIL] = reserved_ms == 0,
+		[LAST_CLOCK_ERROR_AT] = stats.errors == 0,
+	};
+
+	return return_record(fcinfo, values, nulls, NUM_COLUMNS);
+}
+
+SQL_FUNCTION(idgen_rejected_setting);
+Datum
+idgen_rejected_setting(PG_FUNCTION_ARGS)
+{
+	const char *detail;
+	const char *problem = guc_guard_problem(&detail);
+
+	if (problem == NULL)
+		PG_RETURN_NULL();
+	PG_RETURN_TEXT_P(cstring_to_text(problem));
+}

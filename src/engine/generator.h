@@ -1,0 +1,83 @@
+/*
+ * generator.h
+ *		Unique, rising pairs of tick and sequence, for Snowflake and Flake.
+ *
+ * The next value of a counter is max(counter + 1, now << sequence_bits).  A
+ * full tick carries into the next by itself, and a step back of the clock
+ * changes nothing.  The value is issued by one compare-and-swap, provided that
+ *
+ *	- the format can hold its time,
+ *	- that time leads the clock by no more than idgen.max_lead, and
+ *	- the database's reservation covers it.
+ *
+ * All three are checked first, so a call that fails consumes nothing.
+ */
+#ifndef IDGEN_GENERATOR_H
+#define IDGEN_GENERATOR_H
+
+#include "engine/counters.h"
+#include "engine/reservation.h"
+
+/* What the generator needs to know of a format. */
+typedef struct Generator
+{
+	pg_atomic_uint64 *counter;
+	TickUnit unit;
+	int sequence_bits;
+	int64 starts_ms; /* the format holds times from here ... */
+	int64 ends_ms;	 /* ... up to here, exclusive */
+} Generator;
+
+/* The part of an ID that the generator decides. */
+typedef struct TickAndSequence
+{
+	int64 tick; /* counted from 1970 */
+	int32 sequence;
+} TickAndSequence;
+
+extern void generator_init(Generator *generator, TickUnit unit,
+						   int sequence_bits, int64 starts_ms, int64 ends_ms);
+extern void generator_wait(const Generator *generator, int64 last_ms,
+						   int64 next_ms, ClockWait *wait);
+extern void generator_refuse_clock(int64 now_ms);
+
+/*
+ * Issues the next stamp.  If the format cannot hold its time, issues nothing
+ * and returns false, with that time in stamp->tick.
+ */
+static pg_attribute_always_inline bool
+generator_next(const Generator *generator, TickAndSequence *stamp)
+{
+	TickUnit unit = generator->unit;
+	int bits = generator->sequence_bits;
+	ClockWait wait = {0};
+
+	for (;;)
+	{
+		int64 now_ms = clock_now_ms();
+		uint64 last = pg_atomic_read_u64(generator->counter);
+		uint64 next;
+		int64 next_ms;
+
+		if (unlikely(now_ms < 0 || now_ms >= COUNTER_END_MS))
+			generator_refuse_clock(now_ms);
+
+		next = Max(last + 1, tick_at(unit, now_ms) << bits);
+		next_ms = counter_time_ms(next, unit, bits);
+		stamp->tick = (int64) (next >> bits);
+		stamp->sequence = (int32) (next & ((1U << bits) - 1));
+
+		if (unlikely(next_ms > now_ms + idgen_max_lead_ms))
+			generator_wait(generator, counter_time_ms(last, unit, bits),
+						   next_ms, &wait);
+		else if (unlikely(next_ms < generator->starts_ms ||
+						  next_ms >= generator->ends_ms))
+			return false;
+		else if (unlikely(!reservation_covers(next_ms, now_ms)))
+			reservation_renew(next_ms, &wait);
+		else if (pg_atomic_compare_exchange_u64(generator->counter, &last, next))
+			return true;
+	}
+}
+
+#endif /* IDGEN_GENERATOR_H */

@@ -1,0 +1,179 @@
+/*
+ * reservation_sequence.c
+ *		The sequence that holds a database's reservation.
+ *
+ * A sequence ignores rollback, is WAL-logged, reaches standbys, and travels
+ * with pg_dump and pg_upgrade.  Callers need no rights on it.
+ *
+ * setval() takes no lock that excludes another setval(), so two renewals could
+ * write the smaller value last.  A renewal lock, held only from the read to the
+ * flush, prevents that.  It is taken after the lock on the sequence: a backend
+ * that held it while queued behind DDL would block the very transactions that
+ * the DDL waits for.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "access/relation.h"
+#include "access/tableam.h"
+#include "access/xlog.h"
+#include "catalog/pg_class.h"
+#include "commands/sequence.h"
+#include "miscadmin.h"
+#include "storage/lmgr.h"
+#include "utils/fmgrprotos.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+#include "utils/snapmgr.h"
+
+#include "engine/reservation_sequence.h"
+#include "util/extension_lookup.h"
+
+#define SEQUENCE_NAME "idgen_reservation"
+
+/* Returns NULL if the lock is taken and "wait" is false. */
+static Relation
+open_sequence(LOCKMODE mode, bool wait)
+{
+	for (;;)
+	{
+		Oid oid = extension_relation(SEQUENCE_NAME);
+		Relation sequence;
+
+		if (!OidIsValid(oid) || get_rel_relkind(oid) != RELKIND_SEQUENCE)
+			ereport(ERROR,
+					errcode(ERRCODE_UNDEFINED_TABLE),
+					errmsg("idgen's sequence \"%s\" does not exist",
+						   SEQUENCE_NAME),
+					errdetail("It was renamed or moved, or the extension has just been dropped."),
+					errhint("Give the sequence back its name and schema, or create the extension again."));
+
+		if (wait)
+			LockRelationOid(oid, mode);
+		else if (!ConditionalLockRelationOid(oid, mode))
+			return NULL;
+
+		sequence = try_relation_open(oid, NoLock);
+		if (sequence != NULL)
+			return sequence;
+
+		/* Dropped while we waited; there may be a new one. */
+		UnlockRelationOid(oid, mode);
+	}
+}
+
+/* Refuses a sequence whose value could be lost while its IDs live on. */
+static void
+check_durable(Relation sequence)
+{
+	if (!RelationIsPermanent(sequence))
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("sequence \"%s\" is unlogged", SEQUENCE_NAME),
+				errdetail("A crash would empty it, and IDs could repeat."),
+				errhint("Run ALTER SEQUENCE %s SET LOGGED.", SEQUENCE_NAME));
+
+	if (sequence->rd_firstRelfilelocatorSubid != InvalidSubTransactionId &&
+		sequence->rd_firstRelfilelocatorSubid != sequence->rd_createSubid)
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("sequence \"%s\" was altered in this transaction",
+					   SEQUENCE_NAME),
+				errdetail("A rollback would discard the reservation, and IDs could repeat."),
+				errhint("Commit the ALTER SEQUENCE before generating IDs."));
+}
+
+/* No other code locks a relation as a mere object, so this tag is ours. */
+static void
+set_renewal_tag(LOCKTAG *tag, Relation sequence)
+{
+	SET_LOCKTAG_OBJECT(*tag, MyDatabaseId, RelationRelationId,
+					   RelationGetRelid(sequence), 0);
+}
+
+/*
+ * Opens the sequence as its only writer.  Returns NULL if that would mean
+ * waiting and "wait" is false.
+ */
+Relation
+reservation_seq_lock(bool wait)
+{
+	Relation sequence = open_sequence(RowExclusiveLock, wait);
+	LOCKTAG tag;
+
+	if (sequence == NULL)
+		return NULL;
+	check_durable(sequence);
+
+	set_renewal_tag(&tag, sequence);
+	if (LockAcquire(&tag, ExclusiveLock, false, !wait) == LOCKACQUIRE_NOT_AVAIL)
+	{
+		relation_close(sequence, RowExclusiveLock);
+		return NULL;
+	}
+	return sequence;
+}
+
+/* After a write, setval()'s own lock stays until the transaction ends. */
+void
+reservation_seq_unlock(Relation sequence)
+{
+	LOCKTAG tag;
+
+	set_renewal_tag(&tag, sequence);
+	LockRelease(&tag, ExclusiveLock, false);
+	relation_close(sequence, RowExclusiveLock);
+}
+
+/*
+ * The value, which the database's owner can set to anything.  Unlike
+ * pg_sequence_last_value(), a scan also sees one that is not marked as called.
+ */
+int64
+reservation_seq_read(Relation sequence)
+{
+	TupleTableSlot *slot = table_slot_create(sequence, NULL);
+	TableScanDesc scan = table_beginscan_strat(sequence, SnapshotAny, 0, NULL,
+											   false, false);
+	bool isnull;
+	int64 value;
+
+	if (!table_scan_getnextslot(scan, ForwardScanDirection, slot))
+		elog(ERROR, "sequence \"%s\" is empty", SEQUENCE_NAME);
+	value = DatumGetInt64(slot_getattr(slot, SEQ_COL_LASTVAL, &isnull));
+
+	ExecDropSingleTupleTableSlot(slot);
+	table_endscan(scan);
+	return Max(value, 0);
+}
+
+/* When this returns, the value survives a crash. */
+void
+reservation_seq_write_and_flush(Relation sequence, int64 until_ms)
+{
+	Oid caller;
+	int context;
+
+	/* An error restores the caller as it aborts the (sub)transaction. */
+	GetUserIdAndSecContext(&caller, &context);
+	SetUserIdAndSecContext(sequence->rd_rel->relowner,
+						   context | SECURITY_LOCAL_USERID_CHANGE);
+	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(RelationGetRelid(sequence)),
+						Int64GetDatum(until_ms));
+	SetUserIdAndSecContext(caller, context);
+
+	/* Its IDs leave the server whether or not this transaction ever commits. */
+	XLogFlush(XactLastRecEnd);
+}
+
+/* The value, for display.  Works on a standby. */
+int64
+reservation_seq_read_unlocked(void)
+{
+	Relation sequence = open_sequence(AccessShareLock, true);
+	int64 value = reservation_seq_read(sequence);
+
+	relation_close(sequence, AccessShareLock);
+	return value;
+}

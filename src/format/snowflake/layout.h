@@ -1,0 +1,126 @@
+/*
+ * layout.h
+ *		Snowflake layouts: which bits of an ID mean what.
+ */
+#ifndef IDGEN_LAYOUT_H
+#define IDGEN_LAYOUT_H
+
+#include "nodes/nodes.h"
+
+#include "format/tick.h"
+
+#define LAYOUT_MAX_BITS 63
+#define DEFAULT_EPOCH_MS INT64CONST(1727712000000)
+
+/* These values are part of the binary format. */
+typedef enum LayoutField
+{
+	FIELD_DATACENTER,
+	FIELD_WORKER,
+	FIELD_SEQUENCE,
+	FIELD_TIME,
+	NUM_FIELDS
+} LayoutField;
+
+/*
+ * A snowflake_layout, in memory and on disk.  It has no padding and one
+ * spelling for each layout, so equal layouts have equal bytes.
+ */
+typedef struct Layout
+{
+	int64 epoch_ms;
+	uint8 unit;				 /* a TickUnit */
+	uint8 bits[NUM_FIELDS];	 /* 0 for a field it lacks */
+	uint8 shift[FIELD_TIME]; /* likewise; time lies above all the others */
+} Layout;
+
+StaticAssertDecl(sizeof(Layout) == 16, "snowflake_layout is declared as 16 bytes");
+
+/* A layout as it is written: fields from high to low, and not yet checked. */
+typedef struct LayoutSpec
+{
+	struct
+	{
+		LayoutField field;
+		int bits; /* 0 ends the list */
+	} fields[NUM_FIELDS];
+	TickUnit unit;
+	int64 epoch_ms;
+} LayoutSpec;
+
+typedef struct LayoutPreset
+{
+	const char *name; /* NULL ends the list */
+	LayoutSpec spec;
+} LayoutPreset;
+
+#define PG_GETARG_LAYOUT(n) ((const Layout *) PG_GETARG_POINTER(n))
+
+/* layout.c */
+extern const char *const layout_field_names[NUM_FIELDS];
+extern const LayoutPreset layout_presets[];
+extern const char *layout_from_spec(const LayoutSpec *spec, Layout *layout);
+extern LayoutSpec layout_to_spec(const Layout *layout);
+extern int64 layout_ends_ms(const Layout *layout);
+extern char *layout_fields_text(const Layout *layout);
+extern const char *layout_text(const Layout *layout);
+
+/* layout_parse.c */
+extern bool layout_parse(const char *text, Layout *layout, Node *escontext);
+
+/* layout_epoch.c */
+extern const char *layout_parse_epoch(const char *text, int64 *epoch_ms);
+
+static inline bool
+layout_equal(const Layout *a, const Layout *b)
+{
+	return memcmp(a, b, sizeof(Layout)) == 0;
+}
+
+static inline int
+layout_shift(const Layout *layout, LayoutField field)
+{
+	if (field != FIELD_TIME)
+		return layout->shift[field];
+	return layout->bits[FIELD_DATACENTER] + layout->bits[FIELD_WORKER] +
+		   layout->bits[FIELD_SEQUENCE];
+}
+
+static inline int
+layout_total_bits(const Layout *layout)
+{
+	return layout_shift(layout, FIELD_TIME) + layout->bits[FIELD_TIME];
+}
+
+/* The largest value of a field; 0 if the layout lacks it. */
+static inline int64
+layout_max(const Layout *layout, LayoutField field)
+{
+	return (INT64CONST(1) << layout->bits[field]) - 1;
+}
+
+/* Is this number an ID of the layout? */
+static inline bool
+layout_holds(const Layout *layout, int64 id)
+{
+	return ((uint64) id >> layout_total_bits(layout)) == 0;
+}
+
+static inline int64
+layout_extract(const Layout *layout, LayoutField field, int64 id)
+{
+	return (id >> layout_shift(layout, field)) & layout_max(layout, field);
+}
+
+/* Every value must fit its field.  "ticks" counts from the layout's epoch. */
+static inline int64
+layout_pack(const Layout *layout, int64 ticks, int64 datacenter, int64 worker,
+			int64 sequence)
+{
+	return ticks << layout_shift(layout, FIELD_TIME) |
+		   datacenter << layout->shift[FIELD_DATACENTER] |
+		   worker << layout->shift[FIELD_WORKER] |
+		   sequence << layout->shift[FIELD_SEQUENCE];
+}
+
+#endif /* IDGEN_LAYOUT_H */

@@ -1,0 +1,134 @@
+/*
+ * uuid_decode.c
+ *		Taking UUIDs apart, and the bounds of version 7.
+ *
+ * Everything here is immutable, and touches no shared state.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "utils/builtins.h"
+
+#include "format/uuid/uuid_bits.h"
+#include "util/fmgr_util.h"
+#include "util/unix_time.h"
+
+#define NO_VERSION (-1)
+
+/* By the top three bits of the low word. */
+static const char *const variant_names[] = {"ncs",		 "ncs",	  "ncs",
+											"ncs",		 "rfc",	  "rfc",
+											"microsoft", "future"};
+
+/* In the other variants, those four bits mean something else. */
+static int
+decode_version(Bits128 uuid)
+{
+	return uuid.low >> 62 == 2 ? (int) (uuid.high >> 12 & 0xF) : NO_VERSION;
+}
+
+/* Version 2 does not count: it overwrites the low 32 bits with a user's ID. */
+static bool
+decode_ticks(Bits128 uuid, int64 *ticks)
+{
+	int version = decode_version(uuid);
+	uint64 payload = uuid_payload(uuid);
+
+	*ticks = (int64) (version == 1 ? v1_ticks_from_payload(payload) : payload);
+	return version == 1 || version == 6;
+}
+
+/* What follows version 7's milliseconds differs by generator, so is ignored. */
+static bool
+decode_time(Bits128 uuid, TimestampTz *time)
+{
+	int64 ticks;
+
+	if (decode_ticks(uuid, &ticks))
+		*time = floor_divide(ticks - UNIX_EPOCH_TICKS, TICKS_PER_USEC) +
+				unix_ms_to_timestamp(0);
+	else if (decode_version(uuid) == 7)
+		*time = unix_ms_to_timestamp(
+			(int64) (uuid_payload(uuid) >> V7_FRACTION_BITS));
+	else
+		return false;
+	return true;
+}
+
+SQL_FUNCTION(idgen_uuid_version);
+Datum
+idgen_uuid_version(PG_FUNCTION_ARGS)
+{
+	int version = decode_version(PG_GETARG_BITS(0));
+
+	if (version == NO_VERSION)
+		PG_RETURN_NULL();
+	PG_RETURN_INT32(version);
+}
+
+SQL_FUNCTION(idgen_uuid_time);
+Datum
+idgen_uuid_time(PG_FUNCTION_ARGS)
+{
+	TimestampTz time;
+
+	if (!decode_time(PG_GETARG_BITS(0), &time))
+		PG_RETURN_NULL();
+	PG_RETURN_TIMESTAMPTZ(time);
+}
+
+SQL_FUNCTION(idgen_uuid_decode);
+Datum
+idgen_uuid_decode(PG_FUNCTION_ARGS)
+{
+	Bits128 uuid = PG_GETARG_BITS(0);
+	int version = decode_version(uuid);
+	TimestampTz time = 0;
+	bool has_time = decode_time(uuid, &time);
+	int64 ticks;
+	bool has_ticks = decode_ticks(uuid, &ticks);
+	bool has_node = has_ticks || version == 2;
+	bool nulls[] = {version == NO_VERSION,
+					false,
+					!has_time,
+					!has_ticks,
+					!has_node,
+					!has_ticks};
+	Datum values[] = {
+		Int32GetDatum(version),
+		CStringGetTextDatum(variant_names[uuid.low >> 61]),
+		TimestampTzGetDatum(time),
+		Int32GetDatum((int32) (uuid.low >> 48 & UUID_CLOCK_SEQUENCE_MASK)),
+		mac_number_to_datum(uuid.low),
+		Int64GetDatum(ticks),
+	};
+
+	return return_record(fcinfo, values, nulls, lengthof(values));
+}
+
+/* The first payload of the millisecond of version 7 nearest to this time. */
+static uint64
+first_v7_payload(TimestampTz time)
+{
+	int64 unix_ms = unix_ms_from_timestamp(time);
+
+	return Min(Max(unix_ms, 0), V7_END_MS - 1) << V7_FRACTION_BITS;
+}
+
+SQL_FUNCTION(idgen_uuid_v7_min);
+Datum
+idgen_uuid_v7_min(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BITS(uuid_pack(7, first_v7_payload(PG_GETARG_TIMESTAMPTZ(0)), 0));
+}
+
+SQL_FUNCTION(idgen_uuid_v7_max);
+Datum
+idgen_uuid_v7_max(PG_FUNCTION_ARGS)
+{
+	uint64 payload = first_v7_payload(PG_GETARG_TIMESTAMPTZ(0)) |
+					 ((1 << V7_FRACTION_BITS) - 1);
+
+	PG_RETURN_BITS(uuid_pack(7, payload, PG_UINT64_MAX));
+}

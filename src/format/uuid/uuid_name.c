@@ -1,0 +1,126 @@
+/*
+ * uuid_name.c
+ *		Name-based UUIDs: versions 3 (MD5) and 5 (SHA-1).
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "common/cryptohash.h"
+#include "common/sha1.h"
+#include "utils/builtins.h"
+
+#include "format/uuid/uuid_bits.h"
+#include "util/input_text.h"
+
+/* RFC 9562, section 6.6. */
+#define RFC_NAMESPACE(first_group)                                             \
+	{                                                                          \
+		(uint64)(first_group) << 32 | 0x9dad11d1,                              \
+			UINT64CONST(0x80b400c04fd430c8)                                    \
+	}
+
+static const struct
+{
+	const char *name;
+	Bits128 uuid;
+} namespaces[] = {
+	{"dns", RFC_NAMESPACE(0x6ba7b810)},
+	{"url", RFC_NAMESPACE(0x6ba7b811)},
+	{"oid", RFC_NAMESPACE(0x6ba7b812)},
+	{"x500", RFC_NAMESPACE(0x6ba7b814)},
+	{"nil", {0, 0}},
+};
+
+static void
+report_hash_failure(int version, pg_cryptohash_ctx *hash)
+{
+	ereport(ERROR,
+			errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg("could not compute the %s hash of a version %d UUID",
+				   version == 3 ? "MD5" : "SHA-1", version),
+			errdetail("The cryptographic library reports: %s.",
+					  pg_cryptohash_error(hash)),
+			version == 3
+				? errhint("FIPS mode forbids MD5. For new keys, use uuid_v5().")
+				: errhint("Check the server's OpenSSL configuration."));
+}
+
+/* The name is the last argument, and a namespace may come before it. */
+static Datum
+hash_name(FunctionCallInfo fcinfo, int version, bool is_text)
+{
+	bytea *argument = PG_GETARG_BYTEA_PP(PG_NARGS() - 1);
+	const char *name = VARDATA_ANY(argument);
+	size_t length = VARSIZE_ANY_EXHDR(argument);
+	uint8 digest[SHA1_DIGEST_LENGTH];
+	pg_cryptohash_ctx *hash;
+	Bits128 bits;
+
+	if (is_text)
+	{
+		const char *utf8 = pg_server_to_any(name, (int) length, PG_UTF8);
+
+		if (utf8 != name)
+			length = strlen(utf8);
+		name = utf8;
+	}
+
+	/* After an error, the transaction's cleanup frees this. */
+	hash = pg_cryptohash_create(version == 3 ? PG_MD5 : PG_SHA1);
+	if (pg_cryptohash_init(hash) < 0 ||
+		(PG_NARGS() == 2 &&
+		 pg_cryptohash_update(hash, PG_GETARG_UUID_P(0)->data, UUID_LEN) < 0) ||
+		pg_cryptohash_update(hash, (const uint8 *) name, length) < 0 ||
+		pg_cryptohash_final(hash, digest, sizeof(digest)) < 0)
+		report_hash_failure(version, hash);
+	pg_cryptohash_free(hash);
+
+	bits = bits_from_bytes(digest);
+	PG_RETURN_BITS(uuid_pack(version, uuid_payload(bits), bits.low));
+}
+
+SQL_FUNCTION(idgen_uuid_v3_text);
+Datum
+idgen_uuid_v3_text(PG_FUNCTION_ARGS)
+{
+	return hash_name(fcinfo, 3, true);
+}
+
+SQL_FUNCTION(idgen_uuid_v3_bytea);
+Datum
+idgen_uuid_v3_bytea(PG_FUNCTION_ARGS)
+{
+	return hash_name(fcinfo, 3, false);
+}
+
+SQL_FUNCTION(idgen_uuid_v5_text);
+Datum
+idgen_uuid_v5_text(PG_FUNCTION_ARGS)
+{
+	return hash_name(fcinfo, 5, true);
+}
+
+SQL_FUNCTION(idgen_uuid_v5_bytea);
+Datum
+idgen_uuid_v5_bytea(PG_FUNCTION_ARGS)
+{
+	return hash_name(fcinfo, 5, false);
+}
+
+SQL_FUNCTION(idgen_uuid_namespace);
+Datum
+idgen_uuid_namespace(PG_FUNCTION_ARGS)
+{
+	const char *name = trim_spaces(text_to_cstring(PG_GETARG_TEXT_PP(0)));
+
+	for (size_t i = 0; i < lengthof(namespaces); i++)
+		if (pg_strcasecmp(name, namespaces[i].name) == 0)
+			PG_RETURN_BITS(namespaces[i].uuid);
+
+	ereport(ERROR,
+			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("unknown UUID namespace \"%s\"", clip_for_message(name)),
+			errdetail("The namespaces are dns, url, oid, x500 and nil."),
+			errhint("For a namespace of your own, use any fixed UUID."));
+}

@@ -1,0 +1,12 @@
+/*
+ * uuid_parse.h
+ *		Reading a UUID as other systems write it.
+ */
+#ifndef IDGEN_UUID_PARSE_H
+#define IDGEN_UUID_PARSE_H
+
+#include "format/bits128.h"
+
+extern bool uuid_read_standard(const char *text, Bits128 *uuid);
+
+#endif /* IDGEN_UUID_PARSE_H */

@@ -1,0 +1,48 @@
+/*
+ * flake_generate.c
+ *		flake_generate().
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "engine/generator.h"
+#include "format/flake/flake.h"
+#include "runtime/write_check.h"
+#include "util/fmgr_util.h"
+#include "worker/flake_worker.h"
+
+static Bits128
+next_flake(const macaddr *worker)
+{
+	static Generator generator;
+	TickAndSequence stamp;
+
+	if (unlikely(generator.counter == NULL))
+		generator_init(&generator, TICK_1MS, FLAKE_SEQUENCE_BITS, 0, PG_INT64_MAX);
+
+	/* A flake holds every time that the generator accepts from the clock. */
+	if (unlikely(!generator_next(&generator, &stamp)))
+		elog(ERROR, "time does not fit a flake");
+	return flake_pack(stamp.tick, mac_to_number(worker), stamp.sequence);
+}
+
+SQL_FUNCTION(idgen_flake_generate);
+Datum
+idgen_flake_generate(PG_FUNCTION_ARGS)
+{
+	macaddr worker;
+
+	check_can_generate("flake_generate()");
+	flake_worker_current(&worker);
+	PG_RETURN_BITS(next_flake(&worker));
+}
+
+SQL_FUNCTION(idgen_flake_generate_worker);
+Datum
+idgen_flake_generate_worker(PG_FUNCTION_ARGS)
+{
+	check_can_generate("flake_generate()");
+	require_argument(fcinfo, 0, "worker");
+	PG_RETURN_BITS(next_flake(PG_GETARG_MACADDR_P(0)));
+}

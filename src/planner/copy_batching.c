@@ -1,0 +1,105 @@
+/*
+ * copy_batching.c
+ *		Letting COPY insert in batches when a default calls a generator.
+ *
+ * A volatile default might read the table being loaded, so COPY then inserts
+ * row by row, which is much slower and writes more WAL.  It makes an exception
+ * for nextval() and identity columns.  Our generators deserve the same, but a
+ * function cannot declare it.  So this planner support function turns
+ *
+ *		generator(arguments)
+ * into
+ *		COALESCE(idgen_call(generator's OID, arguments), <identity's next value>)
+ *
+ * idgen_call() is marked STABLE, and generators never return NULL.  The second
+ * branch never runs, but it gives the whole the standing of nextval(): volatile
+ * to everyone but COPY.  ALTER TABLE ADD COLUMN relies on that to compute the
+ * default for each row.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
+#include "nodes/supportnodes.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "util/extension_lookup.h"
+
+static bool
+may_execute(Oid function)
+{
+	return OidIsValid(function) &&
+		   DatumGetBool(DirectFunctionCall2(has_function_privilege_id,
+											ObjectIdGetDatum(function),
+											CStringGetTextDatum("EXECUTE")));
+}
+
+/* For generators that are not STRICT, or have no arguments. */
+SQL_FUNCTION(idgen_copy_support);
+Datum
+idgen_copy_support(PG_FUNCTION_ARGS)
+{
+	SupportRequestSimplify *request =
+		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
+	Oid internal = INTERNALOID;
+	FuncExpr *call;
+	Oid idgen_call;
+	NextValueExpr *never_run;
+	CoalesceExpr *result;
+
+	/* COPY plans a default outside any query.  Queries stay as they are. */
+	if (!IsA(request, SupportRequestSimplify) || request->root != NULL)
+		PG_RETURN_POINTER(NULL);
+
+	/* Without the rights, leave the call for the executor to judge. */
+	idgen_call = function_in_schema(get_func_namespace(fcinfo->flinfo->fn_oid),
+									"idgen_call", 1, &internal);
+	if (!may_execute(request->fcall->funcid) || !may_execute(idgen_call))
+		PG_RETURN_POINTER(NULL);
+
+	call = copyObjectImpl(request->fcall);
+	call->args = lcons(makeConst(OIDOID, -1, InvalidOid, sizeof(Oid),
+								 ObjectIdGetDatum(call->funcid), false, true),
+					   call->args);
+	call->funcid = idgen_call;
+
+	never_run = makeNode(NextValueExpr);
+	never_run->typeId = call->funcresulttype;
+
+	result = makeNode(CoalesceExpr);
+	result->coalescetype = call->funcresulttype;
+	result->args = list_make2(call, never_run);
+	result->location = -1;
+	PG_RETURN_POINTER(result);
+}
+
+/*
+ * Calls the function named by the first argument with the others.  It is
+ * declared to take "internal", so that SQL cannot call it.
+ */
+SQL_FUNCTION(idgen_call);
+Datum
+idgen_call(PG_FUNCTION_ARGS)
+{
+	FunctionCallInfo call = fcinfo->flinfo->fn_extra;
+	short nargs = (short) (PG_NARGS() - 1);
+
+	if (call == NULL)
+	{
+		MemoryContext context = fcinfo->flinfo->fn_mcxt;
+		FmgrInfo *generator = MemoryContextAlloc(context, sizeof(FmgrInfo));
+
+		fmgr_info_cxt(PG_GETARG_OID(0), generator, context);
+		call = MemoryContextAlloc(context, SizeForFunctionCallInfo(nargs));
+		InitFunctionCallInfoData(*call, generator, nargs, PG_GET_COLLATION(),
+								 NULL, NULL);
+		fcinfo->flinfo->fn_extra = call;
+	}
+
+	for (int i = 0; i < nargs; i++)
+		call->args[i] = fcinfo->args[i + 1];
+	return FunctionCallInvoke(call);
+}

@@ -1,0 +1,36 @@
+/*
+ * guc.h
+ *		The idgen.* settings.
+ */
+#ifndef IDGEN_GUC_H
+#define IDGEN_GUC_H
+
+#include "utils/inet.h"
+
+#define WORKER_UNSET (-1)
+
+typedef enum FlakeWorkerSource
+{
+	FLAKE_WORKER_AUTO,
+	FLAKE_WORKER_RANDOM,
+	FLAKE_WORKER_MAC,
+	FLAKE_WORKER_ADDRESS
+} FlakeWorkerSource;
+
+/* idgen.flake_worker, parsed. */
+typedef struct FlakeWorkerSetting
+{
+	FlakeWorkerSource source;
+	macaddr address; /* for FLAKE_WORKER_ADDRESS */
+} FlakeWorkerSetting;
+
+extern int idgen_worker_id;
+extern int idgen_datacenter_id;
+extern FlakeWorkerSetting idgen_flake_worker_setting;
+extern int idgen_max_lead_ms;
+extern int idgen_max_wait_ms;
+extern char *idgen_coordinator;
+
+extern void guc_define(void);
+
+#endif /* IDGEN_GUC_H */

@@ -1,0 +1,135 @@
+/*
+ * shmem.c
+ *		Shared memory that needs no preloading.
+ *
+ * Each area is a pinned DSM segment, made by the first backend that asks for
+ * it.  It lasts until the server stops or restarts after a crash.
+ *
+ * From PostgreSQL 17 the DSM registry finds the segments.  Before that their
+ * handles live in the main segment, guarded by AddinShmemInitLock.  Nothing
+ * more goes there: a library loaded late gets only the spare room, which one
+ * overflow of the lock table cuts to a few kB.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "miscadmin.h"
+#include "storage/dsm.h"
+#include "storage/ipc.h"
+#include "storage/lwlock.h"
+#include "storage/shmem.h"
+
+#include "runtime/shmem.h"
+
+#ifdef HAVE_DSM_REGISTRY
+
+void
+shmem_preload(void)
+{
+}
+
+static void *
+map_area(SharedArea area, Size size, void (*initialize)(void *))
+{
+	bool found;
+
+	return GetNamedDSMSegment(psprintf("idgen %d", area), size, initialize,
+							  &found);
+}
+
+#else
+
+#define HANDLES_SIZE (NUM_SHARED_AREAS * sizeof(dsm_handle))
+
+static shmem_startup_hook_type next_startup_hook;
+
+static void
+hint_at_preloading(void *arg)
+{
+	errhint("Add idgen to shared_preload_libraries and restart the server.");
+}
+
+/* Caller holds AddinShmemInitLock. */
+static dsm_handle *
+find_handles(void)
+{
+	ErrorContextCallback context = {.previous = error_context_stack,
+									.callback = hint_at_preloading};
+	dsm_handle *handles;
+	bool found;
+
+	error_context_stack = &context;
+	handles = ShmemInitStruct("idgen", HANDLES_SIZE, &found);
+	error_context_stack = context.previous;
+
+	if (!found)
+		for (int area = 0; area < NUM_SHARED_AREAS; area++)
+			handles[area] = DSM_HANDLE_INVALID;
+	return handles;
+}
+
+static void
+allocate_handles(void)
+{
+	if (next_startup_hook)
+		next_startup_hook();
+
+	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
+	find_handles();
+	LWLockRelease(AddinShmemInitLock);
+}
+
+/*
+ * When preloaded, place the handles before anything can use up the spare room.
+ * They are too small to need a request of their own.
+ */
+void
+shmem_preload(void)
+{
+	if (!process_shared_preload_libraries_in_progress)
+		return;
+	next_startup_hook = shmem_startup_hook;
+	shmem_startup_hook = allocate_handles;
+}
+
+static void *
+map_area(SharedArea area, Size size, void (*initialize)(void *))
+{
+	dsm_handle *handle;
+	dsm_segment *segment;
+
+	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
+	handle = &find_handles()[area];
+	if (*handle == DSM_HANDLE_INVALID)
+	{
+		segment = dsm_create(size, 0);
+		initialize(dsm_segment_address(segment));
+		dsm_pin_segment(segment);
+		*handle = dsm_segment_handle(segment);
+	}
+	else if ((segment = dsm_attach(*handle)) == NULL)
+		elog(ERROR, "could not map shared area %d of idgen", area);
+	dsm_pin_mapping(segment);
+	LWLockRelease(AddinShmemInitLock);
+
+	return dsm_segment_address(segment);
+}
+
+#endif /* HAVE_DSM_REGISTRY */
+
+/*
+ * Returns the address of an area, valid for the rest of this backend's life.
+ *
+ * One backend per run of the server calls "initialize", under an LWLock and on
+ * memory that need not be zeroed.  It must not fail.
+ */
+void *
+shmem_attach(SharedArea area, Size size, void (*initialize)(void *))
+{
+	static void *addresses[NUM_SHARED_AREAS];
+
+	if (addresses[area] == NULL)
+		addresses[area] = map_area(area, size, initialize);
+	return addresses[area];
+}

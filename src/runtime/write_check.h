@@ -1,0 +1,26 @@
+/*
+ * write_check.h
+ *		Whether this connection may issue IDs at all.
+ */
+#ifndef IDGEN_WRITE_CHECK_H
+#define IDGEN_WRITE_CHECK_H
+
+#include "access/xact.h"
+
+#include "runtime/guc_guard.h"
+
+extern void report_read_only(const char *caller);
+
+/*
+ * Every function that issues IDs begins with this.  It runs on each call, or
+ * the outcome would depend on whether a renewal happens to be due.
+ */
+static inline void
+check_can_generate(const char *caller)
+{
+	if (unlikely(XactReadOnly))
+		report_read_only(caller);
+	guc_guard();
+}
+
+#endif /* IDGEN_WRITE_CHECK_H */

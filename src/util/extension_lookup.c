@@ -1,0 +1,91 @@
+/*
+ * extension_lookup.c
+ *		Finding objects that belong to an extension.
+ *
+ * Nothing here depends on search_path or on the caller's privileges.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/dependency.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_extension.h"
+#include "catalog/pg_proc.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+
+#include "util/extension_lookup.h"
+
+/* Returns false if the extension is not installed in this database. */
+static bool
+find_extension(const char *name, Oid *extension, Oid *schema)
+{
+	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple tuple;
+
+	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
+				F_NAMEEQ, CStringGetDatum(name));
+	scan = systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
+	tuple = systable_getnext(scan);
+	if (HeapTupleIsValid(tuple))
+	{
+		*extension = ((Form_pg_extension) GETSTRUCT(tuple))->oid;
+		*schema = ((Form_pg_extension) GETSTRUCT(tuple))->extnamespace;
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+
+	return HeapTupleIsValid(tuple);
+}
+
+/*
+ * The OID of one of idgen's relations, not locked, or InvalidOid.  A
+ * relation that merely took over the name does not count.
+ */
+Oid
+extension_relation(const char *name)
+{
+	Oid extension;
+	Oid schema;
+	Oid relation;
+
+	if (!find_extension("idgen", &extension, &schema))
+		return InvalidOid;
+	relation = get_relname_relid(name, schema);
+	if (getExtensionOfObject(RelationRelationId, relation) != extension)
+		return InvalidOid;
+	return relation;
+}
+
+/* The function that has exactly these types, or InvalidOid. */
+Oid
+function_in_schema(Oid schema, const char *name, int nargs, const Oid *types)
+{
+	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
+						   CStringGetDatum(name),
+						   PointerGetDatum(buildoidvector(types, nargs)),
+						   ObjectIdGetDatum(schema));
+}
+
+/* The same in an extension's schema, if the function belongs to it. */
+Oid
+extension_function(const char *extension_name, const char *name, int nargs,
+				   const Oid *types)
+{
+	Oid extension;
+	Oid schema;
+	Oid function;
+
+	if (!find_extension(extension_name, &extension, &schema))
+		return InvalidOid;
+	function = function_in_schema(schema, name, nargs, types);
+	if (getExtensionOfObject(ProcedureRelationId, function) != extension)
+		return InvalidOid;
+	return function;
+}

@@ -1,0 +1,14 @@
+/*
+ * extension_lookup.h
+ *		Finding objects that belong to an extension.
+ */
+#ifndef IDGEN_EXTENSION_LOOKUP_H
+#define IDGEN_EXTENSION_LOOKUP_H
+
+extern Oid extension_relation(const char *name);
+extern Oid function_in_schema(Oid schema, const char *name, int nargs,
+							  const Oid *types);
+extern Oid extension_function(const char *extension_name, const char *name,
+							  int nargs, const Oid *types);
+
+#endif /* IDGEN_EXTENSION_LOOKUP_H */
