@@ -21,6 +21,14 @@ FlakeWorkerSetting idgen_flake_worker_setting;
 int idgen_max_lead_ms = 15000;
 int idgen_max_wait_ms = 1500;
 char *idgen_coordinator;
+int idgen_check_layouts = CHECK_LAYOUTS_WARNING;
+
+static const struct config_enum_entry check_layouts_options[] = {
+	{"off", CHECK_LAYOUTS_OFF, false},
+	{"warning", CHECK_LAYOUTS_WARNING, false},
+	{"error", CHECK_LAYOUTS_ERROR, false},
+	{NULL, 0, false},
+};
 
 /* Only for SHOW; the assign hook keeps the parsed value. */
 static char *flake_worker_text;
@@ -111,6 +119,11 @@ guc_define(void)
 							   "Foreign server that hands out ranges and worker IDs.",
 							   NULL, &idgen_coordinator, "", PGC_SUSET, 0, NULL,
 							   NULL, NULL);
+	DefineCustomEnumVariable("idgen.check_layouts",
+							 "What happens when a column is decoded with a layout that is not its own.",
+							 NULL, &idgen_check_layouts, CHECK_LAYOUTS_WARNING,
+							 check_layouts_options, PGC_USERSET, 0, NULL, NULL,
+							 NULL);
 
 	MarkGUCPrefixReserved("idgen");
 	guc_guard_find_rejected();

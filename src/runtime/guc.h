@@ -24,12 +24,20 @@ typedef struct FlakeWorkerSetting
 	macaddr address; /* for FLAKE_WORKER_ADDRESS */
 } FlakeWorkerSetting;
 
+typedef enum CheckLayouts
+{
+	CHECK_LAYOUTS_OFF,
+	CHECK_LAYOUTS_WARNING,
+	CHECK_LAYOUTS_ERROR
+} CheckLayouts;
+
 extern int idgen_worker_id;
 extern int idgen_datacenter_id;
 extern FlakeWorkerSetting idgen_flake_worker_setting;
 extern int idgen_max_lead_ms;
 extern int idgen_max_wait_ms;
 extern char *idgen_coordinator;
+extern int idgen_check_layouts; /* a CheckLayouts */
 
 extern void guc_define(void);
 
