@@ -45,7 +45,7 @@ $(OBJS): $(call sources,src/*.h src/*/*.h src/*/*/*.h) idgen.control | $(addsuff
 %/.dir:
 	@$(MKDIR_P) $*
 
-$(DATA_built): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/*)) | sql/.dir
+$(DATA_built): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/* sql/*/*/*)) | sql/.dir
 	$(TOP)/sql/assemble $* >$@
 
 # pg_regress looks for "expected" where it runs.
