@@ -22,7 +22,10 @@
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/syscache.h"
+#include "utils/timeout.h"
+#include "utils/timestamp.h"
 
 #include "cluster/coordinator.h"
 #include "cluster/dblink_client.h"
@@ -114,6 +117,29 @@ coordinator_try(int timeout_ms, void (*work)(void *), void *arg)
 	return error;
 }
 
+/* A fetch that could wait must not run its caller into statement_timeout. */
+int
+coordinator_spare_time_ms(void)
+{
+	long left_ms;
+
+	if (!get_timeout_active(STATEMENT_TIMEOUT))
+		return COORDINATOR_TIMEOUT_MS;
+	left_ms = TimestampDifferenceMilliseconds(GetCurrentTimestamp(),
+											  get_timeout_finish_time(
+												  STATEMENT_TIMEOUT));
+	return (int) Min(left_ms / 2, COORDINATOR_TIMEOUT_MS);
+}
+
+/* Takes an exclusive lock, which lasts until coordinator_try() returns. */
+void
+coordinator_lock(const LOCKTAG *tag)
+{
+	(void) set_config_option("lock_timeout", "0", PGC_USERSET, PGC_S_SESSION,
+							 GUC_ACTION_SAVE, true, 0, false);
+	(void) LockAcquire(tag, ExclusiveLock, false, false);
+}
+
 /* libpq's message can quote the user mapping, so not everyone may read it. */
 static void
 report_no_connection(const ForeignServer *server, Oid caller,
@@ -152,7 +178,7 @@ report_remote_error(const ForeignServer *server, const ErrorData *cause)
 	if (cause->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE)
 		hint = "End the transaction that changed the sequencer or the workers on the coordinator; it may be this one.";
 	else if (cause->sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE)
-		hint = "On the coordinator, grant the mapped role USAGE on idgen's schema and EXECUTE on sequencer_grant and idgen_register_worker.";
+		hint = "On the coordinator, grant the mapped role USAGE on idgen's schema and EXECUTE on sequencer_grant, idgen_register_worker and idgen_lease_worker.";
 	else if (cause->sqlerrcode == ERRCODE_READ_ONLY_SQL_TRANSACTION)
 		hint = "Point the foreign server at the coordinator's primary.";
 

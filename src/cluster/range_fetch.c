@@ -14,7 +14,6 @@
 #include "miscadmin.h"
 #include "storage/lock.h"
 #include "utils/builtins.h"
-#include "utils/timeout.h"
 #include "utils/timestamp.h"
 
 #include "cluster/range_fetch.h"
@@ -42,7 +41,7 @@ lock_sequencer(const SequencerKey *key)
 					   hash_bytes((const unsigned char *) key,
 								  sizeof(SequencerKey)),
 					   1);
-	(void) LockAcquire(&tag, ExclusiveLock, false, false);
+	coordinator_lock(&tag);
 }
 
 static int
@@ -107,20 +106,6 @@ range_fetch(const SequencerKey *key)
 		ReThrowError(error);
 }
 
-/* A fetch that could wait must not run its caller into statement_timeout. */
-static int
-early_timeout_ms(void)
-{
-	long left_ms;
-
-	if (!get_timeout_active(STATEMENT_TIMEOUT))
-		return COORDINATOR_TIMEOUT_MS;
-	left_ms = TimestampDifferenceMilliseconds(GetCurrentTimestamp(),
-											  get_timeout_finish_time(
-												  STATEMENT_TIMEOUT));
-	return (int) Min(left_ms / 2, COORDINATOR_TIMEOUT_MS);
-}
-
 /*
  * For the caller that was told RANGE_PREFETCH_DUE.  If this fails, nobody tries again
  * until the range runs out, so an outage delays only this one call until then.
@@ -129,7 +114,8 @@ void
 range_prefetch(const SequencerKey *key)
 {
 	FetchRequest request = {.key = key, .early = true};
-	ErrorData *error = coordinator_try(early_timeout_ms(), fetch_range, &request);
+	ErrorData *error = coordinator_try(coordinator_spare_time_ms(), fetch_range,
+									   &request);
 
 	if (error != NULL)
 		ereport(LOG_SERVER_ONLY,
