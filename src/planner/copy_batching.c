@@ -13,8 +13,10 @@
  *
  * idgen_call() is marked STABLE, and generators never return NULL.  The second
  * branch never runs, but it gives the whole the standing of nextval(): volatile
- * to everyone but COPY.  ALTER TABLE ADD COLUMN relies on that to compute the
- * default for each row.
+ * to everyone but COPY.
+ *
+ * The result is fit only to be executed as it stands.  It cannot be printed as
+ * SQL or evaluated piece by piece, so nobody but COPY may get to see it.
  */
 #include "postgres.h"
 
@@ -22,8 +24,10 @@
 
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
+#include "nodes/memnodes.h"
 #include "nodes/supportnodes.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 
 #include "util/extension_lookup.h"
@@ -35,6 +39,26 @@ may_execute(Oid function)
 		   DatumGetBool(DirectFunctionCall2(has_function_privilege_id,
 											ObjectIdGetDatum(function),
 											CStringGetTextDatum("EXECUTE")));
+}
+
+/*
+ * Is COPY preparing a column's default?
+ *
+ * PostgreSQL does not say who is asking.  A missing PlannerInfo rules out a
+ * query, but not DDL or other extensions.  COPY sets itself up in a memory
+ * context named "COPY", whether a client, a function or a subscription runs it,
+ * and its triggers run in others.  Should that name change, COPY merely inserts
+ * row by row, and the regression tests notice.
+ *
+ * COPY (query) TO plans its query in such a context too, and Citus simplifies
+ * parts of a query without a PlannerInfo.  So we stay out of its way.
+ */
+static bool
+copy_is_asking(const SupportRequestSimplify *request)
+{
+	return request->root == NULL &&
+		   strcmp(CurrentMemoryContext->name, "COPY") == 0 &&
+		   GetConfigOption("citus.version", true, false) == NULL;
 }
 
 /* For generators that are not STRICT, or have no arguments. */
@@ -50,8 +74,7 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 	NextValueExpr *never_run;
 	CoalesceExpr *result;
 
-	/* COPY plans a default outside any query.  Queries stay as they are. */
-	if (!IsA(request, SupportRequestSimplify) || request->root != NULL)
+	if (!IsA(request, SupportRequestSimplify) || !copy_is_asking(request))
 		PG_RETURN_POINTER(NULL);
 
 	/* Without the rights, leave the call for the executor to judge. */
@@ -77,8 +100,12 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 }
 
 /*
- * Calls the function named by the first argument with the others.  It is
- * declared to take "internal", so that SQL cannot call it.
+ * Calls the generator whose OID is the first argument, with the other arguments.
+ *
+ * It exists only to be STABLE where the generator is VOLATILE, which hides the
+ * generator from COPY's test.  It checks no privileges, since the support
+ * function above has done so, and it is declared to take "internal" so that SQL
+ * cannot call it.
  */
 SQL_FUNCTION(idgen_call);
 Datum

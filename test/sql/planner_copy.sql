@@ -26,6 +26,12 @@ ALTER TABLE loaded DROP CONSTRAINT batched;
 TABLE summary;
 SELECT snowflake_lastval() = id AS is_last FROM loaded WHERE n = 3;
 
+-- So it is when a function runs the COPY.
+TRUNCATE loaded;
+ALTER TABLE loaded ADD CONSTRAINT batched CHECK (still_empty());
+DO $$ BEGIN COPY loaded (n) FROM PROGRAM 'echo 1; echo 2; echo 3'; END $$;
+ALTER TABLE loaded DROP CONSTRAINT batched;
+
 -- A stable default would be computed once for all rows.
 ALTER TABLE loaded DROP id CASCADE, DROP wide, DROP v7;
 ALTER TABLE loaded ADD id bigint DEFAULT snowflake_nextval(), ADD wide flake DEFAULT flake_generate();
