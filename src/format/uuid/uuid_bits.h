@@ -34,6 +34,13 @@ uuid_payload(Bits128 uuid)
 	return (uuid.high >> 16) << 12 | (uuid.high & 0xFFF);
 }
 
+/* The first 48 bits, which are Unix milliseconds in version 7 and in a ULID. */
+static inline int64
+uuid_leading_ms(Bits128 uuid)
+{
+	return (int64) (uuid.high >> 16);
+}
+
 /* Version 1 stores the low 32 bits of its time, the next 16, then the top 12. */
 static inline uint64
 v1_payload_from_ticks(uint64 ticks)

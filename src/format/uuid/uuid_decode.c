@@ -49,8 +49,7 @@ decode_time(Bits128 uuid, TimestampTz *time)
 		*time = floor_divide(ticks - UNIX_EPOCH_TICKS, TICKS_PER_USEC) +
 				unix_ms_to_timestamp(0);
 	else if (decode_version(uuid) == 7)
-		*time = unix_ms_to_timestamp(
-			(int64) (uuid_payload(uuid) >> V7_FRACTION_BITS));
+		*time = unix_ms_to_timestamp(uuid_leading_ms(uuid));
 	else
 		return false;
 	return true;
@@ -76,6 +75,17 @@ idgen_uuid_time(PG_FUNCTION_ARGS)
 	if (!decode_time(PG_GETARG_BITS(0), &time))
 		PG_RETURN_NULL();
 	PG_RETURN_TIMESTAMPTZ(time);
+}
+
+SQL_FUNCTION(idgen_uuid_v7_time);
+Datum
+idgen_uuid_v7_time(PG_FUNCTION_ARGS)
+{
+	Bits128 uuid = PG_GETARG_BITS(0);
+
+	if (decode_version(uuid) != 7)
+		PG_RETURN_NULL();
+	PG_RETURN_TIMESTAMPTZ(unix_ms_to_timestamp(uuid_leading_ms(uuid)));
 }
 
 SQL_FUNCTION(idgen_uuid_decode);
