@@ -204,9 +204,9 @@ static const TextForm forms[] = {
 };
 
 static const TextForm *
-find_form(const text *format)
+find_form(Datum format)
 {
-	const char *name = trim_spaces(text_to_cstring(format));
+	const char *name = input_from_datum(format).text;
 
 	for (size_t i = 0; i < lengthof(forms); i++)
 		if (pg_strcasecmp(name, forms[i].name) == 0)
@@ -220,7 +220,7 @@ find_form(const text *format)
 }
 
 static text *
-id_to_text(Bits128 id, IdSize size, const text *format)
+id_to_text(Bits128 id, IdSize size, Datum format)
 {
 	const TextForm *form = find_form(format);
 
@@ -228,11 +228,13 @@ id_to_text(Bits128 id, IdSize size, const text *format)
 }
 
 static Bits128
-id_from_text(const text *input, IdSize size, const text *format)
+id_from_text(InputText input, IdSize size, Datum format)
 {
 	const TextForm *form = find_form(format);
-	ParseInput reading = {form, size, trim_spaces(text_to_cstring(input))};
+	ParseInput reading = {form, size, input.text};
 
+	if (input.too_long != NULL)
+		report_syntax(&reading, input.too_long);
 	return form->read(&reading, form->width[size]);
 }
 
@@ -242,15 +244,14 @@ idgen_snowflake_to_text(PG_FUNCTION_ARGS)
 {
 	Bits128 id = {0, (uint64) PG_GETARG_INT64(0)};
 
-	PG_RETURN_TEXT_P(id_to_text(id, ID_64_BITS, PG_GETARG_TEXT_PP(1)));
+	PG_RETURN_TEXT_P(id_to_text(id, ID_64_BITS, PG_GETARG_DATUM(1)));
 }
 
 SQL_FUNCTION(idgen_snowflake_from_text);
 Datum
 idgen_snowflake_from_text(PG_FUNCTION_ARGS)
 {
-	Bits128 id = id_from_text(PG_GETARG_TEXT_PP(0), ID_64_BITS,
-							  PG_GETARG_TEXT_PP(1));
+	Bits128 id = id_from_text(PG_GETARG_INPUT(0), ID_64_BITS, PG_GETARG_DATUM(1));
 
 	PG_RETURN_INT64((int64) id.low);
 }
@@ -260,7 +261,7 @@ Datum
 idgen_uuid_to_text(PG_FUNCTION_ARGS)
 {
 	PG_RETURN_TEXT_P(
-		id_to_text(PG_GETARG_BITS(0), ID_128_BITS, PG_GETARG_TEXT_PP(1)));
+		id_to_text(PG_GETARG_BITS(0), ID_128_BITS, PG_GETARG_DATUM(1)));
 }
 
 SQL_FUNCTION(idgen_uuid_from_text);
@@ -268,5 +269,5 @@ Datum
 idgen_uuid_from_text(PG_FUNCTION_ARGS)
 {
 	PG_RETURN_BITS(
-		id_from_text(PG_GETARG_TEXT_PP(0), ID_128_BITS, PG_GETARG_TEXT_PP(1)));
+		id_from_text(PG_GETARG_INPUT(0), ID_128_BITS, PG_GETARG_DATUM(1)));
 }

@@ -16,13 +16,16 @@
 #include "format/uuid/uuid_parse.h"
 #include "util/input_text.h"
 
-/* What keeps a trimmed text from being a flake, or NULL. */
+/* What keeps a text from being a flake, or NULL. */
 static const char *
-find_syntax_problem(const char *text)
+find_syntax_problem(InputText input)
 {
+	const char *text = input.text;
 	size_t length = strlen(text);
 	const char *bad_character = find_bad_character(text, BASE62_ALPHABET);
 
+	if (input.too_long != NULL)
+		return input.too_long;
 	if (length == 0)
 		return "The text is empty.";
 	if (strchr(text, '-') != NULL)
@@ -51,7 +54,8 @@ SQL_FUNCTION(idgen_flake_in);
 Datum
 idgen_flake_in(PG_FUNCTION_ARGS)
 {
-	const char *text = trim_spaces(pstrdup(PG_GETARG_CSTRING(0)));
+	InputText input = input_from_cstring(PG_GETARG_CSTRING(0));
+	const char *text = input.text;
 	const char *problem;
 	const char *alphabet;
 	Bits128 flake;
@@ -60,7 +64,7 @@ idgen_flake_in(PG_FUNCTION_ARGS)
 	if (strchr(text, '-') != NULL && uuid_read_standard(text, &flake))
 		PG_RETURN_BITS(flake);
 
-	problem = find_syntax_problem(text);
+	problem = find_syntax_problem(input);
 	if (problem != NULL)
 		ereturn(fcinfo->context, (Datum) 0,
 				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
@@ -99,10 +103,14 @@ SQL_FUNCTION(idgen_flake_from_numeric);
 Datum
 idgen_flake_from_numeric(PG_FUNCTION_ARGS)
 {
-	/* This drops a fraction of zeros, so only a whole number is all digits. */
-	const char *digits = numeric_normalize(PG_GETARG_NUMERIC(0));
+	const char *digits;
 	Bits128 flake = {0, 0};
 
+	if (input_size(PG_GETARG_DATUM(0)) > MAX_INPUT_BYTES)
+		report_range("...", DECIMAL_ALPHABET, NULL);
+
+	/* This drops a fraction of zeros, so only a whole number is all digits. */
+	digits = numeric_normalize(PG_GETARG_NUMERIC(0));
 	if (digits[strspn(digits, DECIMAL_ALPHABET)] != '\0' ||
 		!radix_read(digits, DECIMAL_ALPHABET, &flake))
 		report_range(digits, DECIMAL_ALPHABET, NULL);
@@ -113,16 +121,17 @@ SQL_FUNCTION(idgen_flake_from_bytea);
 Datum
 idgen_flake_from_bytea(PG_FUNCTION_ARGS)
 {
-	bytea *bytes = PG_GETARG_BYTEA_PP(0);
-	int length = (int) VARSIZE_ANY_EXHDR(bytes);
+	size_t length = input_size(PG_GETARG_DATUM(0));
+	bytea *bytes;
 
 	if (length != UUID_LEN)
 		ereport(ERROR,
 				errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("invalid length for type flake"),
-				errdetail("A flake has %d bytes, and this value has %d.",
+				errdetail("A flake has %d bytes, and this value has %zu.",
 						  UUID_LEN, length),
 				errhint("Pass all of its bytes, with any leading zeros."));
+	bytes = PG_GETARG_BYTEA_PP(0);
 	PG_RETURN_BITS(bits_from_bytes(VARDATA_ANY(bytes)));
 }
 

@@ -95,20 +95,20 @@ SQL_FUNCTION(idgen_uuid_parse);
 Datum
 idgen_uuid_parse(PG_FUNCTION_ARGS)
 {
-	const char *input = trim_spaces(text_to_cstring(PG_GETARG_TEXT_PP(0)));
-	const char *text = input;
-	const char *problem = NULL;
+	InputText input = PG_GETARG_INPUT(0);
+	const char *text = input.text;
+	const char *problem = input.too_long;
 	Bits128 uuid = {0, 0};
 
 	if (pg_strncasecmp(text, URN_PREFIX, strlen(URN_PREFIX)) == 0)
 		text += strlen(URN_PREFIX);
 
-	if (!uuid_read_standard(text, &uuid))
+	if (problem == NULL && !uuid_read_standard(text, &uuid))
 		problem = read_short_groups(without_braces(text), &uuid);
 	if (problem != NULL)
 		ereport(ERROR,
 				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-				errmsg("invalid UUID: \"%s\"", clip_for_message(input)),
+				errmsg("invalid UUID: \"%s\"", clip_for_message(input.text)),
 				errdetail_internal("%s", problem),
 				errhint("A UUID is 32 hex digits in groups of 8-4-4-4-12. For a ULID, use uuid_from_text()."));
 	PG_RETURN_BITS(uuid);

@@ -1,0 +1,130 @@
+/*
+ * input_text.c
+ *		Taking the text that users pass, and quoting it in errors.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "access/detoast.h"
+#include "catalog/namespace.h"
+#include "utils/builtins.h"
+
+#include "util/input_text.h"
+
+#define ELLIPSIS "..."
+
+/* The bytes in a text, bytea or numeric, found without detoasting it. */
+size_t
+input_size(Datum value)
+{
+	return toast_raw_datum_size(value) - VARHDRSZ;
+}
+
+static char *
+excerpt(const char *start, int length)
+{
+	return psprintf("%.*s" ELLIPSIS,
+					pg_mbcliplen(start, length, MESSAGE_TEXT_BYTES), start);
+}
+
+const char *
+clip_for_message(const char *text)
+{
+	size_t limit = MESSAGE_TEXT_BYTES + strlen(ELLIPSIS);
+	size_t length = strnlen(text, limit + 1);
+
+	return length <= limit ? text : excerpt(text, (int) length);
+}
+
+static InputText
+oversized_input(char *text, size_t size)
+{
+	return (InputText){text, size,
+					   psprintf("The text is too long: its length is %zu.", size)};
+}
+
+InputText
+input_from_datum(Datum value)
+{
+	const text *stored = (const text *) DatumGetPointer(value);
+	size_t size = input_size(value);
+
+	if (size <= MAX_INPUT_BYTES)
+		return (InputText){trim_spaces(text_to_cstring(stored)), size, NULL};
+
+	/* Even a slice of a compressed value may fetch all of it, so quote none. */
+	if (VARATT_IS_EXTENDED(stored))
+		return oversized_input(pstrdup(ELLIPSIS), size);
+	return oversized_input(excerpt(VARDATA_ANY(stored), MAX_INPUT_BYTES), size);
+}
+
+InputText
+input_from_cstring(const char *value)
+{
+	size_t size = strlen(value);
+
+	if (size <= MAX_INPUT_BYTES)
+		return (InputText){trim_spaces(pstrdup(value)), size, NULL};
+	return oversized_input(excerpt(value, MAX_INPUT_BYTES), size);
+}
+
+/* The usual conversions throw an error for a character that Unicode lacks. */
+static pg_wchar
+convert_to_code_point(const char *character, int length)
+{
+	int encoding = GetDatabaseEncoding();
+	Oid conversion = FindDefaultConversionProc(encoding, PG_UTF8);
+	unsigned char utf8[MAX_MULTIBYTE_CHAR_LEN * MAX_CONVERSION_GROWTH + 1] = {0};
+
+	if (OidIsValid(conversion))
+		pg_do_encoding_conversion_buf(conversion, encoding, PG_UTF8,
+									  (unsigned char *) character, length, utf8,
+									  sizeof(utf8), true);
+	return utf8_to_unicode(utf8);
+}
+
+/* SQL_ASCII says nothing about its upper half, which today is mostly UTF-8. */
+InputCharacter
+first_character(const char *text)
+{
+	int encoding = GetDatabaseEncoding();
+	int length;
+
+	if (!IS_HIGHBIT_SET(*text))
+		return (InputCharacter){1, (unsigned char) *text};
+
+	if (encoding == PG_SQL_ASCII)
+		encoding = PG_UTF8;
+	length = pg_encoding_verifymbchar(encoding, text,
+									  (int) strnlen(text, MAX_MULTIBYTE_CHAR_LEN));
+	if (length < 0)
+		return (InputCharacter){1, 0};
+	if (encoding == PG_UTF8)
+		return (InputCharacter){length,
+								utf8_to_unicode((const unsigned char *) text)};
+	return (InputCharacter){length, convert_to_code_point(text, length)};
+}
+
+/*
+ * A DETAIL that names the first character not in "allowed", or NULL.  Only its
+ * code point tells an invisible character, or a look-alike, for what it is.
+ */
+const char *
+find_bad_character(const char *text, const char *allowed)
+{
+	const char *bad = text + strspn(text, allowed);
+	InputCharacter character;
+
+	if (*bad == '\0')
+		return NULL;
+
+	character = first_character(bad);
+	if (character.code_point == 0)
+		return psprintf("The byte 0x%02X is not allowed.", (unsigned char) *bad);
+	if (pg_dsplen(bad) <= 0)
+		return psprintf("The character U+%04X is not allowed.",
+						character.code_point);
+	return psprintf("The character \"%.*s\" (U+%04X) is not allowed.",
+					character.length, bad, character.code_point);
+}
