@@ -8,6 +8,11 @@ CREATE FUNCTION idgen_read_default(
 COMMENT ON FUNCTION idgen_read_default(pg_catalog.pg_node_tree) IS
 	'internal: the generator that a default calls, its constant arguments, and whether only casts surround it';
 
+CREATE FUNCTION idgen_generator_kind(generator pg_catalog.text) RETURNS pg_catalog.text
+	AS 'MODULE_PATHNAME', 'idgen_generator_kind' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_generator_kind(pg_catalog.text) IS
+	'internal: what a generator makes: snowflake, flake, sequencer, uuid_v7, or uuid for any other version';
+
 -- Right after a migration the catalogs' statistics are far off, and a join could
 -- take quadratic time. OFFSET 0, here and in idgen_check(), keeps a subquery as one
 -- lookup for each row.

@@ -1,17 +1,29 @@
 -- Findings about tables that run out of partitions.
 
+-- A year that is split into months answers only for that year.
+CREATE FUNCTION idgen_partition_share(relation pg_catalog.regclass, key_column pg_catalog.name) RETURNS pg_catalog.int8range
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT range_intersect_agg(ids)
+	FROM (
+		SELECT inhparent, inhrelid
+		FROM pg_inherits, @extschema@.idgen_range_key(inhparent::regclass)
+		WHERE inhrelid = ANY (ARRAY(SELECT pg_partition_ancestors(relation))) AND column_name = key_column
+		OFFSET 0) AS above,
+		@extschema@.idgen_partition_ids(inhparent::regclass)
+	WHERE partition = inhrelid
+$$;
+COMMENT ON FUNCTION idgen_partition_share(pg_catalog.regclass, pg_catalog.name) IS
+	'internal: the IDs that the tables above a partition send to it; NULL if they set no bound';
+
 CREATE FUNCTION idgen_check_partitions(defaults idgen_default[]) RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH parents AS MATERIALIZED (
-		SELECT relation, column_name, layout, has_default,
+		SELECT relation, filled.column_name, layout, has_default_partition AS has_default,
 			int8range(@extschema@.snowflake_min(now(), layout), @extschema@.snowflake_min(now() + interval '7 days', layout)) AS coming
-		FROM unnest(defaults), LATERAL (
-			SELECT partdefid <> 0 AS has_default
-			FROM pg_partitioned_table
-			WHERE partrelid = relation AND partstrat = 'r' AND partnatts = 1 AND partattrs[0] = attnum
-				AND (SELECT opcintype FROM pg_opclass WHERE oid = partclass[0]) = 'bigint'::regtype OFFSET 0) AS by_id
-		WHERE layout IS NOT NULL AND is_bare
+		FROM unnest(defaults) AS filled, @extschema@.idgen_range_key(relation) AS key
+		WHERE layout IS NOT NULL AND is_bare AND key.attnum = filled.attnum AND key_type = 'bigint'::regtype
 	), gaps AS MATERIALIZED (
 		SELECT relation, layout, has_default, last_partition, lower(coming) AS next_id,
 			lower(multirange(coming * coalesce(share, '(,)')) - coalesce(taken, '{}')) AS first_id
@@ -19,18 +31,7 @@ AS $$
 			SELECT range_agg(ids) AS taken,
 				(array_agg(ids ORDER BY ids DESC) FILTER (WHERE lower(ids) > 0 AND NOT upper_inf(ids)))[1] AS last_partition
 			FROM @extschema@.idgen_partition_ids(relation)
-		) AS covered, LATERAL (
-			-- A year that is split into months answers only for that year.
-			SELECT range_intersect_agg(ids) AS share
-			FROM (
-				SELECT inhparent, inhrelid
-				FROM pg_inherits JOIN pg_partitioned_table ON partrelid = inhparent
-				WHERE inhrelid = ANY (ARRAY(SELECT pg_partition_ancestors(relation)))
-					AND (SELECT attname FROM pg_attribute WHERE (attrelid, attnum) = (partrelid, partattrs[0])) = column_name
-				OFFSET 0) AS above,
-				@extschema@.idgen_partition_ids(inhparent::regclass)
-			WHERE partition = inhrelid
-		) AS shared
+		) AS covered, @extschema@.idgen_partition_share(relation, column_name) AS share
 	)
 	SELECT CASE WHEN first_id = next_id AND NOT has_default THEN 'error' ELSE 'warning' END, relation::text,
 		format('It has no partition for IDs from %s, so those rows %s.',

@@ -24,7 +24,7 @@ AS $$
 			@extschema@.idgen_largest_value(relation, attnum, NULL::@extschema@.flake) AS as_flake,
 			@extschema@.idgen_largest_value(relation, attnum, NULL::uuid) AS as_uuid,
 			@extschema@.idgen_largest_value(relation, attnum, NULL::numeric) AS as_number
-		WHERE generator = 'flake_generate'
+		WHERE @extschema@.idgen_generator_kind(generator) = 'flake'
 	)
 	SELECT 'warning', format('%s.%I', relation, column_name),
 		format('Its largest ID, %s, is from %s. New IDs sort before it, and may meet it.', id, generated_at),

@@ -1,26 +1,29 @@
 -- Findings about columns that are too narrow for their IDs.
 
+CREATE FUNCTION idgen_snowflake_holders(defaults idgen_default[])
+	RETURNS TABLE (relation pg_catalog.regclass, number smallint, last_id bigint)
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH RECURSIVE holders (relation, attnum, last_id) AS (
+		SELECT relation, attnum, coalesce(@extschema@.snowflake_max('infinity'::timestamptz, layout), 9223372036854775807)
+		FROM unnest(defaults)
+		WHERE @extschema@.idgen_generator_kind(generator) = 'snowflake' AND is_bare
+		UNION
+		SELECT referring.relation, referring.attnum, last_id
+		FROM holders, @extschema@.idgen_referring_columns(holders.relation, holders.attnum) AS referring
+	)
+	TABLE holders
+$$;
+COMMENT ON FUNCTION idgen_snowflake_holders(idgen_default[]) IS
+	'internal: the columns that take Snowflake IDs, by default or through foreign keys, and the largest ID to come';
+
 CREATE FUNCTION idgen_check_widths(defaults idgen_default[]) RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH RECURSIVE holders (relation, number, last_id) AS (
-		SELECT relation, attnum, coalesce(@extschema@.snowflake_max('infinity'::timestamptz, layout), 9223372036854775807)
-		FROM unnest(defaults)
-		WHERE generator LIKE 'snowflake%' AND is_bare
-		UNION
-		-- pg_depend has the index on the referenced column that pg_constraint lacks.
-		SELECT conrelid::regclass, conkey[array_position(confkey, number)], last_id
-		FROM holders,
-			LATERAL (
-				SELECT objid FROM pg_depend
-				WHERE (refclassid, refobjid, refobjsubid) = ('pg_class'::regclass, relation, number)
-					AND classid = 'pg_constraint'::regclass AND deptype = 'n' OFFSET 0) AS dependent,
-			LATERAL (SELECT * FROM pg_constraint WHERE oid = objid OFFSET 0) AS foreign_key
-		WHERE confrelid = relation AND number = ANY (confkey)
-	), narrow AS MATERIALIZED (
+	WITH narrow AS MATERIALIZED (
 		SELECT relation, attname, attinhcount, format_type(atttypid, atttypmod) AS type, last_id,
 			(SELECT CASE typcategory WHEN 'S' THEN 'text' ELSE 'bigint' END FROM pg_type WHERE oid = atttypid) AS wider_type
-		FROM holders, LATERAL (
+		FROM @extschema@.idgen_snowflake_holders(defaults), LATERAL (
 			SELECT attrelid, attname, attinhcount, atttypid, atttypmod FROM pg_attribute
 			WHERE (attrelid, attnum) = (relation, number) AND atttypid <> 'bigint'::regtype OFFSET 0) AS not_bigint
 		WHERE NOT @extschema@.idgen_type_holds(atttypid, atttypmod, last_id)

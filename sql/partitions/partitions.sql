@@ -5,11 +5,10 @@ CREATE FUNCTION idgen_partition_layout(relation pg_catalog.regclass) RETURNS sno
 AS $$
 DECLARE
 	key_column name;
+	key_type regtype;
 	key_layout @extschema@.snowflake_layout;
 BEGIN
-	SELECT attname INTO key_column
-	FROM pg_partitioned_table JOIN pg_attribute ON (attrelid, attnum) = (partrelid, partattrs[0])
-	WHERE partrelid = relation AND partstrat = 'r' AND partnatts = 1;
+	SELECT key.column_name, key.key_type INTO key_column, key_type FROM @extschema@.idgen_range_key(relation) AS key;
 	IF NOT FOUND THEN
 		RAISE wrong_object_type USING
 			MESSAGE = format('%s is not partitioned by range of one column', relation),
@@ -29,10 +28,7 @@ BEGIN
 	END IF;
 
 	-- Text would sort IDs by their digits.
-	IF NOT EXISTS (
-		SELECT FROM pg_partitioned_table JOIN pg_opclass ON pg_opclass.oid = partclass[0]
-		WHERE partrelid = relation AND opcintype = 'bigint'::regtype)
-	THEN
+	IF key_type <> 'bigint'::regtype THEN
 		RAISE datatype_mismatch USING
 			MESSAGE = format('column %I of %s is not a bigint', key_column, relation),
 			DETAIL = 'The bounds of the partitions are Snowflake IDs.',

@@ -20,39 +20,52 @@
 
 #include "util/fmgr_util.h"
 
-typedef struct GeneratorName
+typedef struct Generator
 {
 	const char *name;
-	bool snowflake; /* takes a layout, and perhaps a worker */
-} GeneratorName;
+	const char *kind; /* of the IDs that it makes */
+} Generator;
 
-static const GeneratorName generators[] = {
-	{"snowflake_nextval", true}, {"snowflake_generate", true},
-	{"flake_generate", false},	 {"sequencer_nextval", false},
-	{"uuid_v1", false},			 {"uuid_v4", false},
-	{"uuid_v6", false},			 {"uuid_v7", false},
+/* The only list of them: SQL asks idgen_generator_kind(). */
+static const Generator generators[] = {
+	{.name = "snowflake_nextval", .kind = "snowflake"},
+	{.name = "snowflake_generate", .kind = "snowflake"},
+	{.name = "flake_generate", .kind = "flake"},
+	{.name = "sequencer_nextval", .kind = "sequencer"},
+	{.name = "uuid_v1", .kind = "uuid"},
+	{.name = "uuid_v4", .kind = "uuid"},
+	{.name = "uuid_v6", .kind = "uuid"},
+	{.name = "uuid_v7", .kind = "uuid_v7"},
 };
 
 typedef struct GeneratorCall
 {
-	const GeneratorName *generator;
+	const Generator *generator;
 	FuncExpr *call;
 } GeneratorCall;
 
-/* Returns NULL for any other function, be it named like one of ours. */
-static const GeneratorName *
-identify_generator(Oid function)
+static const Generator *
+generator_named(const char *name)
 {
-	const char *name = get_func_name(function);
-
-	for (size_t i = 0; name != NULL && i < lengthof(generators); i++)
+	for (size_t i = 0; i < lengthof(generators); i++)
 	{
-		if (strcmp(name, generators[i].name) == 0 &&
-			getExtensionOfObject(ProcedureRelationId, function) ==
-				get_extension_oid("idgen", false))
+		if (strcmp(name, generators[i].name) == 0)
 			return &generators[i];
 	}
 	return NULL;
+}
+
+/* Returns NULL for any other function, even one that is named like ours. */
+static const Generator *
+identify_generator(Oid function)
+{
+	const char *name = get_func_name(function);
+	const Generator *generator = name != NULL ? generator_named(name) : NULL;
+
+	if (generator == NULL || getExtensionOfObject(ProcedureRelationId, function) !=
+								 get_extension_oid("idgen", false))
+		return NULL;
+	return generator;
 }
 
 static bool
@@ -128,13 +141,16 @@ idgen_read_default(PG_FUNCTION_ARGS)
 {
 	Node *expression = stringToNode(text_to_cstring(PG_GETARG_TEXT_PP(0)));
 	GeneratorCall found;
-	List *arguments;
+	List *arguments = NIL;
 	Datum values[5];
 	bool nulls[lengthof(values)] = {0};
 
 	if (!find_generator_call(expression, &found))
 		PG_RETURN_NULL();
-	arguments = found.generator->snowflake ? all_arguments(found.call) : NIL;
+
+	/* Only Snowflake generators take a layout, and perhaps a worker. */
+	if (strcmp(found.generator->kind, "snowflake") == 0)
+		arguments = all_arguments(found.call);
 
 	values[0] = CStringGetTextDatum(found.generator->name);
 	values[1] = constant_argument(arguments, 0, &nulls[1]);
@@ -142,4 +158,16 @@ idgen_read_default(PG_FUNCTION_ARGS)
 	values[3] = BoolGetDatum(list_length(arguments) > 1);
 	values[4] = BoolGetDatum(strip_casts(expression) == (Node *) found.call);
 	return return_record(fcinfo, values, nulls, lengthof(values));
+}
+
+SQL_FUNCTION(idgen_generator_kind);
+Datum
+idgen_generator_kind(PG_FUNCTION_ARGS)
+{
+	const Generator *generator = generator_named(
+		text_to_cstring(PG_GETARG_TEXT_PP(0)));
+
+	if (generator == NULL)
+		PG_RETURN_NULL();
+	PG_RETURN_TEXT_P(cstring_to_text(generator->kind));
 }

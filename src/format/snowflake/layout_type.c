@@ -188,3 +188,56 @@ idgen_snowflake_describe(PG_FUNCTION_ARGS)
 
 	return return_record(fcinfo, values, nulls, lengthof(values));
 }
+
+SQL_FUNCTION(idgen_layout_bits);
+Datum
+idgen_layout_bits(PG_FUNCTION_ARGS)
+{
+	const Layout *layout = PG_GETARG_LAYOUT(0);
+	Datum values[] = {
+		Int32GetDatum(layout->bits[FIELD_TIME]),
+		Int32GetDatum(layout->bits[FIELD_DATACENTER]),
+		Int32GetDatum(layout->bits[FIELD_WORKER]),
+		Int32GetDatum(layout->bits[FIELD_SEQUENCE]),
+		Int32GetDatum(LAYOUT_MAX_BITS - layout_total_bits(layout)),
+	};
+	bool nulls[lengthof(values)] = {0};
+
+	return return_record(fcinfo, values, nulls, lengthof(values));
+}
+
+static Layout *
+layout_or_error(const LayoutSpec *spec)
+{
+	Layout *layout = palloc(sizeof(Layout));
+	const char *problem = layout_from_spec(spec, layout);
+
+	if (problem != NULL)
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("invalid snowflake layout"),
+				errdetail_internal("%s", problem));
+	return layout;
+}
+
+SQL_FUNCTION(idgen_layout_widened);
+Datum
+idgen_layout_widened(PG_FUNCTION_ARGS)
+{
+	const Layout *layout = PG_GETARG_LAYOUT(0);
+	LayoutSpec spec = layout_to_spec(layout);
+
+	/* Time is always the first field. */
+	spec.fields[0].bits += LAYOUT_MAX_BITS - layout_total_bits(layout);
+	PG_RETURN_POINTER(layout_or_error(&spec));
+}
+
+SQL_FUNCTION(idgen_layout_with_epoch);
+Datum
+idgen_layout_with_epoch(PG_FUNCTION_ARGS)
+{
+	LayoutSpec spec = layout_to_spec(PG_GETARG_LAYOUT(0));
+
+	spec.epoch_ms = unix_ms_from_timestamp(PG_GETARG_TIMESTAMPTZ(1));
+	PG_RETURN_POINTER(layout_or_error(&spec));
+}
