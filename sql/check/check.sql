@@ -1,8 +1,9 @@
 -- idgen_check(): what is wrong now, and what will be.
 --
 -- Each topic has a function. They read the catalogs, and tables only through
--- idgen_largest_value(), so they wait for no lock and keep none. A hint is SQL,
--- and what is left to the reader follows it as a comment.
+-- idgen_largest_id(), so they wait for no lock and keep none. A hint is SQL,
+-- and what is left to the reader follows it as a comment. Its arguments have exactly
+-- the declared types, so that no overload of another role's can capture the call.
 
 -- The planner can only guess at these queries' sizes, and compiling them would take longer than running them.
 CREATE FUNCTION idgen_check()

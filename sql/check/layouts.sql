@@ -27,7 +27,8 @@ CREATE FUNCTION idgen_layout_hint(key idgen_default, layout snowflake_layout, wo
 	RETURNS pg_catalog.text
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT @extschema@.idgen_default_hint(key, NULL::text, format('snowflake_generate(%L%s)', layout, ', ' || worker), remark)
+	SELECT @extschema@.idgen_default_hint(key, NULL::text,
+		format('snowflake_generate(%L::%s%s)', layout, pg_typeof(layout), ', ' || worker), remark)
 $$;
 COMMENT ON FUNCTION idgen_layout_hint(idgen_default, snowflake_layout, integer, pg_catalog.text) IS
 	'internal: the statement that gives a column another layout or worker';

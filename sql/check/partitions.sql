@@ -37,7 +37,7 @@ AS $$
 		format('It has no partition for IDs from %s, so those rows %s.',
 			CASE WHEN first_id = next_id THEN 'now on' ELSE @extschema@.snowflake_time(first_id, layout)::text END,
 			CASE WHEN has_default THEN 'go to the default partition' ELSE 'are refused' END),
-		format('SELECT %s.snowflake_create_partitions(%L, now(), now() + interval ''14 days'', %L);', '@extschema@', relation, step)
+		format('SELECT %s.snowflake_create_partitions(%L::regclass, now(), now() + interval ''14 days'', %L::interval);', '@extschema@', relation, step)
 	FROM gaps, LATERAL (
 		-- Go on with the step in use.
 		SELECT coalesce(max(usual), '1 month') AS step

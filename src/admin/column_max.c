@@ -6,6 +6,12 @@
  * behind DDL, fail on a table dropped meanwhile, and keep each table and all
  * its indexes locked until the lock table overflows.  Here a lock is taken only
  * if it is free, and is released before the next table.
+ *
+ * Nor does a table's owner get to run code as the caller, which may be a
+ * superuser.  Planning a query would evaluate parts of the table's index
+ * expressions, constraints and policies.  Here nothing is planned, only plain
+ * tables and sequences are read, a domain counts as its base type, and values
+ * are compared by the default operator class of a type that we chose.
  */
 #include "postgres.h"
 
@@ -17,6 +23,7 @@
 #include "access/relscan.h"
 #include "access/xlog.h"
 #include "catalog/pg_index.h"
+#include "catalog/pg_type.h"
 #include "executor/tuptable.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
@@ -25,6 +32,7 @@
 #include "utils/builtins.h"
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
+#include "utils/numeric.h"
 #include "utils/rel.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
@@ -59,7 +67,8 @@ open_if_free(Oid relid)
 static bool
 has_rows_here(Relation table)
 {
-	return table->rd_rel->relkind == RELKIND_RELATION &&
+	return (table->rd_rel->relkind == RELKIND_RELATION ||
+			table->rd_rel->relkind == RELKIND_SEQUENCE) &&
 		   !RELATION_IS_OTHER_TEMP(table) &&
 		   (RelationIsPermanent(table) || !RecoveryInProgress());
 }
@@ -160,44 +169,97 @@ scan_all_rows(MaxScan *max)
 	systable_endscan(scan);
 }
 
-/* Is there such a column, and is it of that type or of a domain over it? */
-static bool
-column_has_type(Relation table, AttrNumber attnum, Oid type)
+/* The type of a column, or what its domain is over; InvalidOid if it is gone. */
+static Oid
+column_base_type(Relation table, AttrNumber attnum)
 {
 	Form_pg_attribute column;
 
 	if (attnum < 1 || attnum > RelationGetNumberOfAttributes(table))
-		return false;
+		return InvalidOid;
 	column = TupleDescAttr(RelationGetDescr(table), attnum - 1);
-	return !column->attisdropped && getBaseType(column->atttypid) == type;
+	return column->attisdropped ? InvalidOid : getBaseType(column->atttypid);
 }
 
-/* The third argument only names the type that the column should have. */
+static void
+scan_column(MaxScan *max, Oid type)
+{
+	max->type = lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY |
+											TYPECACHE_CMP_PROC_FINFO);
+	if (!scan_indexes(max) &&
+		RelationGetNumberOfBlocks(max->table) <= SMALL_TABLE_BLOCKS)
+		scan_all_rows(max);
+}
+
+/* Finds nothing unless the column has one of these types. */
+static MaxScan
+find_largest(Oid relid, AttrNumber attnum, const List *types)
+{
+	MaxScan max = {.table = open_if_free(relid), .attnum = attnum};
+	Oid type;
+
+	if (max.table == NULL)
+		return max;
+	type = column_base_type(max.table, attnum);
+	if (list_member_oid(types, type) && has_rows_here(max.table) &&
+		may_read(max.table, attnum))
+		scan_column(&max, type);
+	relation_close(max.table, AccessShareLock);
+	return max;
+}
+
+SQL_FUNCTION(idgen_largest_number);
+Datum
+idgen_largest_number(PG_FUNCTION_ARGS)
+{
+	MaxScan max = find_largest(PG_GETARG_OID(0), PG_GETARG_INT16(1),
+							   list_make4_oid(INT2OID, INT4OID, INT8OID,
+											  NUMERICOID));
+
+	if (!max.found)
+		PG_RETURN_NULL();
+	switch (max.type->type_id)
+	{
+		case INT2OID:
+			PG_RETURN_NUMERIC(int64_to_numeric(DatumGetInt16(max.largest)));
+		case INT4OID:
+			PG_RETURN_NUMERIC(int64_to_numeric(DatumGetInt32(max.largest)));
+		case INT8OID:
+			PG_RETURN_NUMERIC(int64_to_numeric(DatumGetInt64(max.largest)));
+		default:
+			PG_RETURN_DATUM(max.largest);
+	}
+}
+
+/* A uuid has the same bytes as a flake, and sorts the same way. */
+SQL_FUNCTION(idgen_largest_flake);
+Datum
+idgen_largest_flake(PG_FUNCTION_ARGS)
+{
+	Oid flake_type = get_func_rettype(fcinfo->flinfo->fn_oid);
+	MaxScan max = find_largest(PG_GETARG_OID(0), PG_GETARG_INT16(1),
+							   list_make2_oid(flake_type, UUIDOID));
+
+	if (!max.found)
+		PG_RETURN_NULL();
+	PG_RETURN_DATUM(max.largest);
+}
+
+/*
+ * Only the SQL of version 1.0 has this function.  Its third argument names the
+ * type that the column should have.
+ */
 SQL_FUNCTION(idgen_largest_value);
 Datum
 idgen_largest_value(PG_FUNCTION_ARGS)
 {
-	MaxScan max = {0};
+	Oid type = get_fn_expr_argtype(fcinfo->flinfo, 2);
+	MaxScan max;
 
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || type_is_collatable(type) ||
+		!OidIsValid(lookup_type_cache(type, TYPECACHE_CMP_PROC)->cmp_proc))
 		PG_RETURN_NULL();
-	max.attnum = PG_GETARG_INT16(1);
-	max.type = lookup_type_cache(get_fn_expr_argtype(fcinfo->flinfo, 2),
-								 TYPECACHE_BTREE_OPFAMILY |
-									 TYPECACHE_CMP_PROC_FINFO);
-	if (!OidIsValid(max.type->cmp_proc) || OidIsValid(max.type->typcollation))
-		PG_RETURN_NULL();
-
-	max.table = open_if_free(PG_GETARG_OID(0));
-	if (max.table == NULL)
-		PG_RETURN_NULL();
-	if (has_rows_here(max.table) &&
-		column_has_type(max.table, max.attnum, max.type->type_id) &&
-		may_read(max.table, max.attnum) && !scan_indexes(&max) &&
-		RelationGetNumberOfBlocks(max.table) <= SMALL_TABLE_BLOCKS)
-		scan_all_rows(&max);
-	relation_close(max.table, AccessShareLock);
-
+	max = find_largest(PG_GETARG_OID(0), PG_GETARG_INT16(1), list_make1_oid(type));
 	if (!max.found)
 		PG_RETURN_NULL();
 	PG_RETURN_DATUM(max.largest);
