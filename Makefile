@@ -10,7 +10,7 @@ EXTENSION = idgen
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(TOP)/idgen.control)
 
 MODULE_big = idgen
-OBJS = $(patsubst %.c,%.o,$(call sources,src/*.c src/*/*.c src/*/*/*.c))
+OBJS = $(patsubst %.c,%.o,$(filter-out src/cluster/libpq/%,$(call sources,src/*.c src/*/*.c src/*/*/*.c)))
 PG_CPPFLAGS = -I$(TOP)/src -DIDGEN_VERSION='"$(EXTVERSION)"'
 
 # Servers load libraries into one global namespace, where libuuid and other ID
@@ -47,6 +47,17 @@ $(OBJS): $(call sources,src/*.h src/*/*.h src/*/*/*.h) idgen.control | $(addsuff
 
 $(DATA_built): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/* sql/*/*/*)) | sql/.dir
 	$(TOP)/sql/assemble $* >$@
+
+# The second library has a makefile of its own.
+LIBPQ_GOALS = all-libpq install-libpq uninstall-libpq clean-libpq
+.PHONY: $(LIBPQ_GOALS)
+all: all-libpq
+install: install-libpq
+uninstall: uninstall-libpq
+clean: clean-libpq
+install-libpq: all-libpq
+$(LIBPQ_GOALS):
+	$(MAKE) -f $(TOP)/Makefile.libpq $(@:-libpq=)
 
 # pg_regress looks for "expected" where it runs.
 ifneq ($(TOP),.)

@@ -4,32 +4,33 @@
  *
  * We connect as the owner of the foreign server, with that role's mapping.  A
  * caller thus needs no credentials, and a role that makes its own server gains
- * nothing: dblink holds it to the rules for that role.
+ * nothing, because it is held to the rules that dblink has for that role.
  *
- * Each call has a connection of its own.  One that stayed open would be there
- * for the caller's next dblink_exec().
+ * Each call has a connection of its own.  Calls are rare, and a connection kept
+ * for each of our backends would use up the coordinator's.
  */
 #include "postgres.h"
+
+#include "compat.h"
 
 #include <unistd.h>
 
 #include "access/htup_details.h"
+#include "access/xact.h"
 #include "access/xlog.h"
 #include "catalog/pg_foreign_server.h"
-#include "foreign/foreign.h"
+#include "commands/extension.h"
+#include "common/hashfn.h"
 #include "miscadmin.h"
 #include "postmaster/postmaster.h"
-#include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
+#include "utils/memutils.h"
 #include "utils/syscache.h"
-#include "utils/timeout.h"
-#include "utils/timestamp.h"
 
 #include "cluster/coordinator.h"
-#include "cluster/dblink_client.h"
-#include "cluster/timed_subxact.h"
+#include "cluster/coordinator_try.h"
+#include "cluster/remote.h"
 #include "runtime/guc.h"
 
 #define FIND_SCHEMA                                                            \
@@ -38,8 +39,9 @@
 	"WHERE extname = 'idgen')"
 
 /*
- * What the coordinator answers must survive its crash.  The lock time-out is
- * for a deadlock with our own caller, which neither server can see.
+ * The coordinator must commit synchronously, or a crash could take back what it
+ * has granted.  The lock time-out is for a deadlock with our own caller, which
+ * neither server can detect.
  */
 #define PREPARE_CALL                                                           \
 	"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "                         \
@@ -48,6 +50,22 @@
 	"SELECT set_config('synchronous_commit', "                                 \
 	"CASE current_setting('synchronous_commit') "                              \
 	"WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true); "
+
+/*
+ * A row's xmin changes with each transaction that changes the row, but one
+ * transaction can change it twice.  Until that commits, the row's place tells
+ * its versions apart.
+ */
+static TransactionId
+row_version(HeapTuple tuple)
+{
+	TransactionId xmin = HeapTupleHeaderGetRawXmin(tuple->t_data);
+
+	if (!TransactionIdIsCurrentTransactionId(HeapTupleHeaderGetXmin(tuple->t_data)))
+		return xmin;
+	return hash_combine(xmin, hash_bytes((const unsigned char *) &tuple->t_self,
+										 sizeof(ItemPointerData)));
+}
 
 /* Returns false if idgen.coordinator names no foreign server. */
 bool
@@ -61,9 +79,25 @@ coordinator_find(Coordinator *coordinator)
 	if (!HeapTupleIsValid(tuple))
 		return false;
 	coordinator->server = ((Form_pg_foreign_server) GETSTRUCT(tuple))->oid;
-	coordinator->version = HeapTupleHeaderGetRawXmin(tuple->t_data);
+	coordinator->version = row_version(tuple);
 	ReleaseSysCache(tuple);
 	return true;
+}
+
+/*
+ * We call none of dblink's functions.  But a database's owner may install idgen, and only
+ * a superuser may install dblink, which is how a superuser agrees that foreign
+ * servers' owners may open connections.  It also brings the wrapper dblink_fdw.
+ */
+static void
+require_dblink(void)
+{
+	if (!OidIsValid(get_extension_oid("dblink", true)))
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("extension \"dblink\" is not installed"),
+				errdetail("idgen reaches the coordinator through it."),
+				errhint("Run CREATE EXTENSION dblink in this database."));
 }
 
 Coordinator
@@ -88,8 +122,8 @@ coordinator_require(void)
 				errdetail("It looks like a connection string."),
 				errhint("Put the address in CREATE SERVER, the credentials in CREATE USER MAPPING, and the server's name in the setting."));
 
-	/* No dblink usually means no server either, and it must come first. */
-	(void) remote_prepare();
+	/* If both are missing, name the one that has to be created first. */
+	require_dblink();
 	ereport(ERROR,
 			errcode(ERRCODE_UNDEFINED_OBJECT),
 			errmsg("foreign server \"%s\" does not exist", idgen_coordinator),
@@ -97,61 +131,15 @@ coordinator_require(void)
 			errhint("Run CREATE SERVER and CREATE USER MAPPING in this database."));
 }
 
-/* Runs work that uses coordinator_exec().  Returns NULL or its error. */
-ErrorData *
-coordinator_try(int timeout_ms, void (*work)(void *), void *arg)
-{
-	TimedResult attempt = run_with_timeout(timeout_ms, work, arg);
-	ErrorData *error = attempt.error;
-
-	if (attempt.timed_out)
-	{
-		error->sqlerrcode = ERRCODE_CONNECTION_FAILURE;
-		error->message = psprintf("coordinator \"%s\" did not answer",
-								  idgen_coordinator);
-		error->detail = psprintf("The time-out is %g seconds.",
-								 timeout_ms / 1000.0);
-		error->hint = "Check the coordinator and the network, then try again.";
-		error->context = NULL;
-	}
-	return error;
-}
-
-/* A fetch that could wait must not run its caller into statement_timeout. */
-int
-coordinator_spare_time_ms(void)
-{
-	long left_ms;
-
-	if (!get_timeout_active(STATEMENT_TIMEOUT))
-		return COORDINATOR_TIMEOUT_MS;
-	left_ms = TimestampDifferenceMilliseconds(GetCurrentTimestamp(),
-											  get_timeout_finish_time(
-												  STATEMENT_TIMEOUT));
-	return (int) Min(left_ms / 2, COORDINATOR_TIMEOUT_MS);
-}
-
-/* Takes an exclusive lock, which lasts until coordinator_try() returns. */
-void
-coordinator_lock(const LOCKTAG *tag)
-{
-	(void) set_config_option("lock_timeout", "0", PGC_USERSET, PGC_S_SESSION,
-							 GUC_ACTION_SAVE, true, 0, false);
-	(void) LockAcquire(tag, ExclusiveLock, false, false);
-}
-
 /* libpq's message can quote the user mapping, so not everyone may read it. */
 static void
-report_no_connection(const ForeignServer *server, Oid caller,
-					 const ErrorData *cause)
+report_no_connection(const ForeignServer *server, const char *reason)
 {
-	const char *reason = cause->detail ? cause->detail : cause->message;
-
 	ereport(ERROR,
 			errcode(ERRCODE_SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION),
 			errmsg("could not connect to coordinator \"%s\"",
 				   server->servername),
-			has_privs_of_role(caller, server->owner)
+			has_privs_of_role(GetUserId(), server->owner)
 				? errdetail_internal("%s", reason)
 				: errdetail("The reason is shown to the foreign server's owner, and in the server log."),
 			errdetail_log("%s", reason),
@@ -160,12 +148,12 @@ report_no_connection(const ForeignServer *server, Oid caller,
 }
 
 static void
-report_remote_error(const ForeignServer *server, const ErrorData *cause)
+report_remote_error(const ForeignServer *server, const RemoteReply *cause)
 {
 	int category = ERRCODE_TO_CATEGORY(cause->sqlerrcode);
 	const char *hint = cause->hint;
 
-	/* That includes a cancel over there, which must not pass for one here. */
+	/* These include a cancel on the coordinator, which must not look like ours. */
 	if (category == ERRCODE_CONNECTION_EXCEPTION ||
 		category == ERRCODE_OPERATOR_INTERVENTION)
 		ereport(ERROR,
@@ -190,10 +178,40 @@ report_remote_error(const ForeignServer *server, const ErrorData *cause)
 			errcontext("on coordinator \"%s\"", server->servername));
 }
 
-static char *
-call_connected(DblinkConn *remote, const ForeignServer *server, const char *call)
+static RemoteConn *
+connect_to(const ForeignServer *server)
 {
-	char *schema = remote_query(remote, FIND_SCHEMA);
+	RemoteConnectFunction *remote_connect = (RemoteConnectFunction *)
+		load_external_function(REMOTE_MODULE, "idgen_remote_connect", true, NULL);
+	RemoteConn *conn = NULL;
+	RemoteReply reply = remote_connect(server, coordinator_deadline(), &conn);
+
+	if (reply.status == REMOTE_TIMED_OUT)
+		coordinator_timed_out(reply.message);
+	if (reply.status == REMOTE_FAILED)
+		report_no_connection(server, reply.message);
+	return conn;
+}
+
+static char *
+query_value(const ForeignServer *server, RemoteConn *conn, const char *sql)
+{
+	RemoteQueryFunction *remote_query = (RemoteQueryFunction *)
+		load_external_function(REMOTE_MODULE, "idgen_remote_query", true, NULL);
+	RemoteReply reply = remote_query(conn, sql, coordinator_deadline());
+
+	if (reply.status == REMOTE_TIMED_OUT)
+		coordinator_timed_out(NULL);
+	if (reply.status == REMOTE_FAILED)
+		report_remote_error(server, &reply);
+	return reply.value;
+}
+
+static char *
+connect_and_call(const ForeignServer *server, const char *call)
+{
+	RemoteConn *conn = connect_to(server);
+	char *schema = query_value(server, conn, FIND_SCHEMA);
 	char *answer;
 
 	if (schema == NULL)
@@ -203,8 +221,8 @@ call_connected(DblinkConn *remote, const ForeignServer *server, const char *call
 					   server->servername),
 				errhint("Run CREATE EXTENSION idgen there, or correct the foreign server's dbname."));
 
-	answer = remote_query(remote,
-						  psprintf(PREPARE_CALL "SELECT %s.%s", schema, call));
+	answer = query_value(server, conn,
+						 psprintf(PREPARE_CALL "SELECT %s.%s", schema, call));
 	if (answer == NULL)
 		elog(ERROR, "coordinator \"%s\" answered null", server->servername);
 	return answer;
@@ -212,50 +230,23 @@ call_connected(DblinkConn *remote, const ForeignServer *server, const char *call
 
 /*
  * Runs a call such as "f(1)" on the coordinator, and returns its value once it
- * has committed.  Only for use under coordinator_try(), which also takes
- * back the lock and the change of user.
+ * has committed.  Deleting the memory context closes the connection; after an
+ * error, the rollback in coordinator_try() does that.
  */
 char *
-coordinator_exec(Oid server_oid, const char *call)
+coordinator_exec(Oid server, const char *call)
 {
-	MemoryContext memory = CurrentMemoryContext;
-	DblinkConn *remote = remote_prepare();
-	ForeignServer *server;
-	Oid caller;
-	int context;
+	MemoryContext connection = AllocSetContextCreate(CurTransactionContext,
+													 "idgen coordinator call",
+													 ALLOCSET_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(connection);
 	char *answer;
 
-	/* dblink goes by name, so nobody may drop the server and reuse that. */
-	LockDatabaseObject(ForeignServerRelationId, server_oid, 0, AccessShareLock);
-	server = GetForeignServer(server_oid);
-
-	GetUserIdAndSecContext(&caller, &context);
-	SetUserIdAndSecContext(server->owner, context | SECURITY_LOCAL_USERID_CHANGE |
-											  SECURITY_RESTRICTED_OPERATION);
-	PG_TRY();
-	{
-		remote_connect(remote, server->servername, deadline_remaining_ms());
-		answer = call_connected(remote, server, call);
-	}
-	PG_CATCH();
-	{
-		bool connected = remote->connected;
-		ErrorData *error;
-
-		MemoryContextSwitchTo(memory);
-		remote_disconnect(remote);
-		error = CopyErrorData();
-		FlushErrorState();
-
-		if (remote->reading)
-			report_remote_error(server, error);
-		if (!connected && error->sqlerrcode != ERRCODE_QUERY_CANCELED)
-			report_no_connection(server, caller, error);
-		ReThrowError(error);
-	}
-	PG_END_TRY();
-
-	remote_disconnect(remote);
+	require_dblink();
+	answer = MemoryContextStrdup(caller,
+								 connect_and_call(GetForeignServer(server), call));
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(connection);
 	return answer;
 }
 
@@ -276,7 +267,6 @@ run_call(void *arg)
 									   coordinator_exec(args->server, args->call));
 }
 
-/* One call with a time-out of its own. */
 char *
 coordinator_call(const char *call)
 {

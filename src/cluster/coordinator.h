@@ -9,7 +9,7 @@
 
 #define COORDINATOR_TIMEOUT_MS 5000
 
-/* A foreign server as it is defined now.  Any ALTER SERVER makes a new one. */
+/* A foreign server as it is defined now.  Any change gives it a new version. */
 typedef struct Coordinator
 {
 	Oid server;
@@ -27,6 +27,7 @@ extern char *coordinator_call(const char *call);
  * locks and memory.  Returns NULL, or the error that ended the work; a cancel
  * or statement_timeout is thrown instead.  The time limit applies to the waits
  * in coordinator_lock() and coordinator_exec(), which only "work" may call.
+ * Calls do not nest.
  */
 extern ErrorData *coordinator_try(int timeout_ms, void (*work)(void *), void *arg);
 extern void coordinator_lock(const LOCKTAG *tag);

@@ -7,7 +7,10 @@
  * the table is full, we forget the sequencer that was fetched longest ago.
  *
  * The table's lock comes before a slot's spinlock.  Taking an ID needs only the
- * spinlock.
+ * spinlock.  Every field is read under a lock that its writers hold, and both
+ * kinds of lock are memory barriers, so no processor can show a stale value.
+ *
+ * Backends that still run idgen 1.0 share this table, so its layout is fixed.
  */
 #include "postgres.h"
 
@@ -21,7 +24,11 @@
 
 typedef struct RangeCache
 {
-	LWLock lock; /* guards "used" and the keys; held to change "latest" */
+	/*
+	 * Guards "used" and the slots' keys.  Whoever changes a slot_generation or
+	 * a "latest" holds it as well as the spinlock, so either is enough to read.
+	 */
+	LWLock lock;
 	int used;
 	RangeSlot slots[RANGE_SLOTS];
 } RangeCache;
@@ -134,6 +141,47 @@ range_cache_add(const SequencerKey *key, const RangeGrant *grant)
 	slot->ranges.latest = *grant;
 	SpinLockRelease(&slot->mutex);
 	LWLockRelease(&table->lock);
+}
+
+/* Gives up the IDs held, but not the memory of how far the grants had got. */
+void
+range_cache_discard(const SequencerKey *key)
+{
+	RangeCache *table = lock_table(LW_SHARED);
+	RangeSlot *slot = find_slot(table, key);
+
+	if (slot != NULL)
+	{
+		SpinLockAcquire(&slot->mutex);
+		slot->ranges.current.left = 0;
+		slot->ranges.prefetched.left = 0;
+		SpinLockRelease(&slot->mutex);
+	}
+	LWLockRelease(&table->lock);
+}
+
+/* Copies of the keys that differ from this one only in their coordinator. */
+List *
+range_cache_namesakes(const SequencerKey *key)
+{
+	RangeCache *table = lock_table(LW_SHARED);
+	List *copies = NIL;
+
+	for (int i = 0; i < table->used; i++)
+	{
+		const SequencerKey *other = &table->slots[i].key;
+		SequencerKey *copy;
+
+		if (other->database != key->database ||
+			strcmp(NameStr(other->name), NameStr(key->name)) != 0 ||
+			memcmp(other, key, sizeof(SequencerKey)) == 0)
+			continue;
+		copy = palloc(sizeof(SequencerKey));
+		*copy = *other;
+		copies = lappend(copies, copy);
+	}
+	LWLockRelease(&table->lock);
+	return copies;
 }
 
 /* Copies of the slots that this database has filled from that coordinator. */

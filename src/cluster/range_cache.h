@@ -19,7 +19,7 @@ typedef struct SequencerKey
 	NameData name;
 } SequencerKey;
 
-/* The "left" IDs that end with last_id. */
+/* The unused IDs of a range: "left" consecutive ones, up to last_id. */
 typedef struct IdRange
 {
 	int64 last_id;
@@ -57,7 +57,10 @@ typedef struct RangeSlot
 	SequencerKey key; /* guarded by the table's lock */
 } RangeSlot;
 
-/* A backend's way back to a slot.  "slot" is NULL if there is none. */
+/*
+ * A backend's pointer to a slot, which saves it the search.  It is out of date
+ * once the generations differ.  "slot" is NULL if the sequencer has none.
+ */
 typedef struct RangeSlotRef
 {
 	RangeSlot *slot;
@@ -67,13 +70,15 @@ typedef struct RangeSlotRef
 typedef enum RangeResult
 {
 	RANGE_OK,
-	RANGE_PREFETCH_DUE, /* said to one caller per range, who should fetch the prefetched */
+	RANGE_PREFETCH_DUE, /* one caller for each range is told to fetch the next */
 	RANGE_EMPTY
 } RangeResult;
 
 extern RangeSlotRef range_cache_find(const SequencerKey *key);
 extern bool range_cache_read(const SequencerKey *key, HeldRanges *ranges);
 extern void range_cache_add(const SequencerKey *key, const RangeGrant *grant);
+extern void range_cache_discard(const SequencerKey *key);
+extern List *range_cache_namesakes(const SequencerKey *key);
 extern List *range_cache_list(const Coordinator *coordinator);
 
 /* Sets *id only if the answer is RANGE_OK. */

@@ -3,9 +3,14 @@
  *		Fetching a sequencer's next range from the coordinator.
  *
  * One backend at a time fetches for a sequencer, so that ranges arrive in
- * rising request.  It holds a heavyweight lock: a wait for that can be cancelled,
- * and the lock goes when its holder does.  The time-out covers that wait too,
- * or a queue of callers would each sit out the time-outs of those before it.
+ * rising order.  It holds a heavyweight lock, because a wait for that can be
+ * cancelled and an error releases it.  The time limit covers that wait too, or
+ * each caller in a queue would sit out the time-outs of those before it.
+ *
+ * Ranges are kept for each version of the foreign server, since a changed one
+ * may lead to another coordinator.  Backends can see different versions at once,
+ * and a rollback brings an old one back.  For IDs to keep rising, only the version
+ * that fetched last may hold any: a fetch discards what the others have left.
  */
 #include "postgres.h"
 
@@ -14,9 +19,12 @@
 #include "miscadmin.h"
 #include "storage/lock.h"
 #include "utils/builtins.h"
+#include "utils/inval.h"
+#include "utils/syscache.h"
 #include "utils/timestamp.h"
 
 #include "cluster/range_fetch.h"
+#include "runtime/guc.h"
 
 /*
  * A bulk load empties a range in less time than a connection takes.  Above this
@@ -28,20 +36,61 @@
 typedef struct FetchRequest
 {
 	const SequencerKey *key;
-	bool early; /* are there still IDs to serve? */
+	bool early; /* true if the current range is not yet used up */
 } FetchRequest;
 
-/* Foreign servers have no sub-objects, so this tag is ours. */
+/* Foreign servers have no sub-objects, so nothing else uses these tags. */
 static void
-lock_sequencer(const SequencerKey *key)
+lock_by_hash(uint32 hash, uint16 sub_id)
 {
 	LOCKTAG tag;
 
-	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, ForeignServerRelationId,
-					   hash_bytes((const unsigned char *) key,
-								  sizeof(SequencerKey)),
-					   1);
+	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, ForeignServerRelationId, hash, sub_id);
 	coordinator_lock(&tag);
+}
+
+/*
+ * The first lock is for one version of the foreign server.  It is the only one
+ * that backends of idgen 1.0 take.  The second is for all its versions.
+ */
+static void
+lock_sequencer(const SequencerKey *key)
+{
+	lock_by_hash(hash_bytes((const unsigned char *) key, sizeof(SequencerKey)), 1);
+	lock_by_hash(hash_combine(string_hash(idgen_coordinator, NAMEDATALEN),
+							  string_hash(NameStr(key->name), NAMEDATALEN)),
+				 2);
+}
+
+/* The foreign server may have been changed while we waited, or long before. */
+static bool
+key_is_current(const SequencerKey *key)
+{
+	Coordinator now;
+
+	AcceptInvalidationMessages();
+	return coordinator_find(&now) && now.server == key->coordinator.server &&
+		   now.version == key->coordinator.version;
+}
+
+/*
+ * A foreign server that we cannot see counts as another version of ours: one of
+ * the two may have replaced the other in a transaction that is still open.
+ */
+static void
+discard_other_versions(const SequencerKey *key)
+{
+	ListCell *cell;
+
+	foreach (cell, range_cache_namesakes(key))
+	{
+		const SequencerKey *other = lfirst(cell);
+		Oid server = other->coordinator.server;
+
+		if (server == key->coordinator.server ||
+			!SearchSysCacheExists1(FOREIGNSERVEROID, ObjectIdGetDatum(server)))
+			range_cache_discard(other);
+	}
 }
 
 static int
@@ -69,10 +118,12 @@ fetch_range(void *arg)
 	char *answer;
 
 	lock_sequencer(key);
+	if (!key_is_current(key))
+		return;
 	grant.asked_at = GetCurrentTimestamp();
 	if (range_cache_read(key, &ranges))
 	{
-		/* Has the lock's last holder done it for us? */
+		/* Another backend may have fetched a range while we waited. */
 		if (ranges.prefetched.left > 0 ||
 			(!request->early && ranges.current.left > 0))
 			return;
@@ -91,10 +142,14 @@ fetch_range(void *arg)
 
 	grant.last_id = last;
 	grant.size = last - first + 1;
+	discard_other_versions(key);
 	range_cache_add(key, &grant);
 }
 
-/* For a caller that found no IDs.  Others may take the new ones first. */
+/*
+ * Fetches for a caller that found no IDs.  The caller must then look the slot
+ * up again, and may find that other backends have already taken the new IDs.
+ */
 void
 range_fetch(const SequencerKey *key)
 {
@@ -107,8 +162,9 @@ range_fetch(const SequencerKey *key)
 }
 
 /*
- * For the caller that was told RANGE_PREFETCH_DUE.  If this fails, nobody tries again
- * until the range runs out, so an outage delays only this one call until then.
+ * Fetches for the caller that was told RANGE_PREFETCH_DUE.  A failure is only
+ * logged, and nobody tries again until the range runs out.  So until then, an
+ * outage delays just this one call.
  */
 void
 range_prefetch(const SequencerKey *key)

@@ -19,7 +19,10 @@
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 
-/* What a call site found last time, and everything that this depended on. */
+/*
+ * The slot that this place in a query used last, and what led to it: the name,
+ * idgen.coordinator, and the foreign servers as they were then.
+ */
 typedef struct CallSite
 {
 	RangeSlotRef ref;
@@ -29,6 +32,7 @@ typedef struct CallSite
 	char name[NAMEDATALEN]; /* as the caller wrote it */
 } CallSite;
 
+/* Counts the changes to foreign servers that this backend has heard of. */
 static uint64 server_changes;
 
 static void
@@ -69,7 +73,10 @@ resolve(CallSite *site, const text *name)
 	return key;
 }
 
-/* "prefetch_due" passes on a RANGE_PREFETCH_DUE that the caller has received. */
+/*
+ * Finds the slot anew, and fetches ranges until we get an ID.  "prefetch_due" is
+ * true if the caller was just told RANGE_PREFETCH_DUE, which is said only once.
+ */
 static pg_noinline int64
 next_id_slowly(CallSite *site, const text *name, bool prefetch_due)
 {
