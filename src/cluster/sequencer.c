@@ -111,7 +111,9 @@ idgen_sequencer_nextval(PG_FUNCTION_ARGS)
 
 	check_can_generate("sequencer_nextval()");
 	require_argument(fcinfo, 0, "name");
-	name = PG_GETARG_TEXT_PP(0);
+	name = PG_GETARG_RAW_VARLENA_P(0);
+	if (unlikely(VARATT_IS_COMPRESSED(name) || VARATT_IS_EXTERNAL(name)))
+		name = cstring_to_text(registry_name(name));
 
 	if (unlikely(site == NULL))
 		site = fcinfo->flinfo->fn_extra =

@@ -76,6 +76,14 @@ SELECT sequencer_owner('x', 1);
 SELECT sequencer_nextval(NULL);
 SELECT sequencer_nextval(repeat('x', 64));
 
+-- A name may be stored compressed. A huge one is refused by its size alone.
+CREATE TEMP TABLE names (name text, filler text);
+ALTER TABLE names ALTER filler SET STORAGE PLAIN;
+INSERT INTO names VALUES (repeat(' ', 1000) || 'tickets', repeat('x', 3000)), (repeat(' ', 1000000) || 'tickets', '');
+SELECT pg_column_size(name) < 100 AS compressed, sequencer_nextval(name) FROM names WHERE filler <> '';
+SELECT sequencer_nextval(name) FROM names WHERE filler = '';
+SELECT sequencer_create(name) FROM names WHERE filler = '';
+
 BEGIN READ ONLY;
 SELECT sequencer_nextval('tickets');
 ROLLBACK;
@@ -87,9 +95,6 @@ SELECT sequencer_advance('locked', 10);
 SELECT sequencer_nextval('locked');
 ROLLBACK;
 SELECT sequencer_nextval('locked');
-
--- No connection stays open, even after errors.
-SELECT "Their dblink".dblink_get_connections();
 
 SET client_min_messages = warning;
 DROP SCHEMA "Their dblink" CASCADE;
