@@ -28,6 +28,7 @@ need_debian_server() {
 		fi
 		need "$headers" false
 	fi
+	need libpq-dev test -e /usr/include/postgresql/libpq-fe.h
 	PG_CONFIG=/usr/lib/postgresql/$1/bin/pg_config
 }
 
@@ -48,6 +49,8 @@ provide_postgres() {
 		die "the PostgreSQL server is missing from $("$PG_CONFIG" --bindir)"
 	[ -e "$("$PG_CONFIG" --includedir-server)/postgres.h" ] ||
 		die "PostgreSQL's server headers are missing from $("$PG_CONFIG" --includedir-server)"
+	[ -e "$("$PG_CONFIG" --includedir)/libpq-fe.h" ] ||
+		die "libpq's headers are missing from $("$PG_CONFIG" --includedir)"
 }
 
 # Prints the major to take from conda-forge, and fails if there is no need.
