@@ -8,6 +8,16 @@ CREATE FUNCTION idgen_read_default(
 COMMENT ON FUNCTION idgen_read_default(pg_catalog.pg_node_tree) IS
 	'internal: the generator that a default calls, its constant arguments, and whether only casts surround it';
 
+CREATE FUNCTION idgen_read_sequencer(expression pg_catalog.pg_node_tree) RETURNS pg_catalog.text
+	AS 'MODULE_PATHNAME', 'idgen_read_sequencer' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_read_sequencer(pg_catalog.pg_node_tree) IS
+	'internal: the constant name that a default passes to sequencer_nextval, or NULL';
+
+CREATE FUNCTION idgen_read_sequence(expression pg_catalog.pg_node_tree) RETURNS pg_catalog.regclass
+	AS 'MODULE_PATHNAME', 'idgen_read_sequence' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_read_sequence(pg_catalog.pg_node_tree) IS
+	'internal: the sequence of a default that is a call of nextval with only casts around it, or NULL';
+
 CREATE FUNCTION idgen_generator_kind(generator pg_catalog.text) RETURNS pg_catalog.text
 	AS 'MODULE_PATHNAME', 'idgen_generator_kind' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION idgen_generator_kind(pg_catalog.text) IS
@@ -48,6 +58,30 @@ AS $$
 	SELECT relation, number, attname, (call).*, is_own FROM filled
 $$;
 COMMENT ON FUNCTION idgen_defaults() IS 'internal: the columns behind idgen_columns, and partitions filled through them';
+
+-- idgen_defaults() for one column, whatever its default calls.
+CREATE FUNCTION idgen_default_expression(relation pg_catalog.regclass, column_number smallint)
+	RETURNS pg_catalog.pg_node_tree
+	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	column_name CONSTANT name := (SELECT attname FROM pg_attribute WHERE (attrelid, attnum) = (relation, column_number));
+	holder regclass;
+	expression pg_node_tree;
+BEGIN
+	FOREACH holder IN ARRAY relation || (ARRAY(SELECT pg_partition_ancestors(relation)))[2:] LOOP
+		SELECT coalesce(
+			(SELECT adbin FROM pg_attrdef WHERE (adrelid, adnum) = (attrelid, attnum)),
+			(SELECT typdefaultbin FROM pg_type WHERE oid = atttypid))
+		INTO expression
+		FROM pg_attribute WHERE (attrelid, attname) = (holder, column_name) AND attgenerated = '';
+		EXIT WHEN expression IS NOT NULL;
+	END LOOP;
+	RETURN expression;
+END
+$$;
+COMMENT ON FUNCTION idgen_default_expression(pg_catalog.regclass, smallint) IS
+	'internal: the default of a column, else of its domain, else of the partitioned table above it';
 
 CREATE VIEW idgen_columns AS
 	SELECT relation, column_name, generator, layout, (snowflake_describe(layout)).ends_at

@@ -13,7 +13,7 @@ AS $$
 			THEN length(id::text) <= size[1]::integer - coalesce(size[2]::integer, 0)
 		ELSE true
 	END
-	FROM pg_type, regexp_match(format_type(type, typmod), '\((\d+)(?:,(-?\d+))?\)') AS size
+	FROM pg_type, regexp_match(format_type(type, typmod), '[(]([0-9]+)(?:,(-?[0-9]+))?[)]') AS size
 	WHERE oid = type
 $$;
 COMMENT ON FUNCTION idgen_type_holds(pg_catalog.oid, integer, bigint) IS
@@ -45,22 +45,15 @@ $$;
 COMMENT ON FUNCTION idgen_free_name(pg_catalog.regclass, pg_catalog.text) IS
 	'internal: a name that is free in a relation''s schema, made of its name and a suffix';
 
--- Given no relation, pg_get_expr takes no lock.
 CREATE FUNCTION idgen_partition_ids(relation pg_catalog.regclass)
 	RETURNS TABLE (partition pg_catalog.regclass, ids pg_catalog.int8range)
 	LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT inhrelid,
-		CASE WHEN bounds IS NOT NULL THEN
-			int8range(nullif(bounds[1], 'MINVALUE')::bigint, nullif(bounds[2], 'MAXVALUE')::bigint)
-		END
-	FROM pg_inherits,
-		regexp_match((SELECT pg_get_expr(relpartbound, 0) FROM pg_class WHERE oid = inhrelid),
-			$re$^FOR VALUES FROM \('?(-?\d+|MINVALUE)'?\) TO \('?(-?\d+|MAXVALUE)'?\)$re$) AS bounds
-	WHERE inhparent = relation
+	SELECT partition, CASE WHEN ids IS NOT NULL THEN int8range(lower(ids)::bigint, upper(ids)::bigint) END
+	FROM @extschema@.idgen_partition_ranges(relation, 'bigint'::regtype)
 $$;
 COMMENT ON FUNCTION idgen_partition_ids(pg_catalog.regclass) IS
-	'internal: the IDs that each partition takes; NULL for the default partition';
+	'internal: idgen_partition_ranges for a key of integers';
 
 -- pg_depend has the index on the referenced column that pg_constraint lacks.
 CREATE FUNCTION idgen_referring_columns(key_table pg_catalog.regclass, key_attnum smallint)

@@ -23,14 +23,29 @@ CREATE FUNCTION idgen_id_text(id numeric, type pg_catalog.regtype) RETURNS pg_ca
 	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-	RETURN CASE type
-		WHEN 'uuid'::regtype THEN id::@extschema@.flake::uuid::text
-		WHEN pg_typeof(NULL::@extschema@.flake) THEN id::@extschema@.flake::text
-		ELSE id::text
-	END;
+	IF type = 'uuid'::regtype THEN
+		RETURN id::@extschema@.flake::uuid::text;
+	ELSIF type = pg_typeof(NULL::@extschema@.flake) THEN
+		RETURN id::@extschema@.flake::text;
+	END IF;
+	RETURN id::text;
 END
 $$;
 COMMENT ON FUNCTION idgen_id_text(numeric, pg_catalog.regtype) IS 'internal: an ID as a column of that type prints it';
+
+CREATE FUNCTION idgen_id_number(id pg_catalog.text, type pg_catalog.regtype) RETURNS numeric
+	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	IF type = 'uuid'::regtype THEN
+		RETURN id::uuid::@extschema@.flake::numeric;
+	ELSIF type = pg_typeof(NULL::@extschema@.flake) THEN
+		RETURN id::@extschema@.flake::numeric;
+	END IF;
+	RETURN id::numeric;
+END
+$$;
+COMMENT ON FUNCTION idgen_id_number(pg_catalog.text, pg_catalog.regtype) IS 'internal: the inverse of idgen_id_text';
 
 CREATE FUNCTION idgen_id_time(id numeric, kind pg_catalog.text, layout snowflake_layout) RETURNS pg_catalog.timestamptz
 	LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp

@@ -1,50 +1,96 @@
 -- Findings about tables that run out of partitions.
 
 -- A year that is split into months answers only for that year.
-CREATE FUNCTION idgen_partition_share(relation pg_catalog.regclass, key_column pg_catalog.name) RETURNS pg_catalog.int8range
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+CREATE FUNCTION idgen_partition_share(key idgen_partition_key) RETURNS pg_catalog.numrange
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT range_intersect_agg(ids)
-	FROM (
-		SELECT inhparent, inhrelid
-		FROM pg_inherits, @extschema@.idgen_range_key(inhparent::regclass)
-		WHERE inhrelid = ANY (ARRAY(SELECT pg_partition_ancestors(relation))) AND column_name = key_column
-		OFFSET 0) AS above,
-		@extschema@.idgen_partition_ids(inhparent::regclass)
-	WHERE partition = inhrelid
+DECLARE
+	lineage CONSTANT regclass[] := ARRAY(SELECT pg_partition_ancestors(key.relation));
+BEGIN
+	RETURN (
+		SELECT coalesce(range_intersect_agg(@extschema@.idgen_partition_range(child, key.key_type)), '(,)')
+		FROM unnest(lineage, lineage[2:]) AS link (child, parent), @extschema@.idgen_range_key(parent)
+		WHERE column_name = key.column_name);
+END
 $$;
-COMMENT ON FUNCTION idgen_partition_share(pg_catalog.regclass, pg_catalog.name) IS
-	'internal: the IDs that the tables above a partition send to it; NULL if they set no bound';
+COMMENT ON FUNCTION idgen_partition_share(idgen_partition_key) IS 'internal: the IDs that the tables above a partition send to it';
 
-CREATE FUNCTION idgen_check_partitions(defaults idgen_default[]) RETURNS SETOF idgen_finding
+CREATE FUNCTION idgen_step_in_use(key idgen_partition_key) RETURNS interval
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC'
+AS $$
+BEGIN
+	RETURN (
+		SELECT coalesce(max(usual), '1 month')
+		FROM (
+			SELECT ids FROM @extschema@.idgen_partition_ranges(key.relation, key.key_type)
+			WHERE lower(ids) > 0 AND NOT upper_inf(ids) ORDER BY ids DESC LIMIT 1) AS last_partition,
+			@extschema@.idgen_span(key, ids),
+			unnest('{1 hour, 1 day, 1 week, 1 month, 3 months, 1 year}'::interval[]) AS usual
+		WHERE isfinite(until) AND since + usual <= until);
+END
+$$;
+COMMENT ON FUNCTION idgen_step_in_use(idgen_partition_key) IS 'internal: the usual step that fits a table''s last partition';
+
+-- Under a foreign key, rows cannot leave the default partition, so the present period stays there.
+CREATE FUNCTION idgen_partition_hint(key idgen_partition_key) RETURNS pg_catalog.text
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	step CONSTANT interval := @extschema@.idgen_step_in_use(key);
+	default_partition CONSTANT regclass := @extschema@.idgen_default_partition(key.relation);
+	since text := 'now()';
+	remark text;
+BEGIN
+	IF @extschema@.idgen_foreign_key_to(default_partition) IS NOT NULL AND EXISTS (
+		SELECT FROM pg_attribute, @extschema@.idgen_periods(now(), now() + interval '1 us', step) AS period
+		WHERE (attrelid, attname) = (default_partition, key.column_name)
+			AND @extschema@.idgen_largest_id(default_partition, attnum) >= @extschema@.idgen_first_id(key, period))
+	THEN
+		since := format('now() + interval %L', step);
+		remark := ' -- from the next period on, since a foreign key keeps the present rows in the default partition';
+	END IF;
+	RETURN format('SELECT %s.idgen_create_partitions(%L::regclass, %s, %3$s + interval ''14 days'', interval %L, NULL::%1$s.snowflake_layout);%5$s',
+		'@extschema@', key.relation, since, step, remark);
+END
+$$;
+COMMENT ON FUNCTION idgen_partition_hint(idgen_partition_key) IS 'internal: the statement that creates a table''s next partitions';
+
+CREATE FUNCTION idgen_check_coming_week(key idgen_partition_key) RETURNS SETOF idgen_finding
+	LANGUAGE plpgsql STABLE ROWS 1 SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	next_id CONSTANT numeric := @extschema@.idgen_first_id(key, now());
+	coming CONSTANT numrange := numrange(next_id, @extschema@.idgen_first_id(key, now() + interval '7 days'));
+	has_default CONSTANT boolean := @extschema@.idgen_default_partition(key.relation) IS NOT NULL;
+	taken nummultirange;
+	first_missing numeric;
+BEGIN
+	SELECT range_agg(ids) INTO taken FROM @extschema@.idgen_partition_ranges(key.relation, key.key_type);
+	SELECT min(lower(ids)) INTO first_missing
+	FROM @extschema@.idgen_missing_ranges(key, coming * @extschema@.idgen_partition_share(key), taken) AS ids;
+
+	IF first_missing IS NOT NULL THEN
+		RETURN NEXT (CASE WHEN first_missing = next_id AND NOT has_default THEN 'error' ELSE 'warning' END, key.relation::text,
+			format('It has no partition for IDs from %s, so those rows %s.',
+				CASE WHEN first_missing = next_id THEN 'now on' ELSE @extschema@.idgen_id_time(first_missing, key.kind, key.layout)::text END,
+				CASE WHEN has_default THEN 'go to the default partition' ELSE 'are refused' END),
+			@extschema@.idgen_partition_hint(key));
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_check_coming_week(idgen_partition_key) IS
+	'internal: the row of idgen_check() on a table that lacks a partition for the coming week';
+
+CREATE FUNCTION idgen_check_partitions() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH parents AS MATERIALIZED (
-		SELECT relation, filled.column_name, layout, has_default_partition AS has_default,
-			int8range(@extschema@.snowflake_min(now(), layout), @extschema@.snowflake_min(now() + interval '7 days', layout)) AS coming
-		FROM unnest(defaults) AS filled, @extschema@.idgen_range_key(relation) AS key
-		WHERE layout IS NOT NULL AND is_bare AND key.attnum = filled.attnum AND key_type = 'bigint'::regtype
-	), gaps AS MATERIALIZED (
-		SELECT relation, layout, has_default, last_partition, lower(coming) AS next_id,
-			lower(multirange(coming * coalesce(share, '(,)')) - coalesce(taken, '{}')) AS first_id
-		FROM parents, LATERAL (
-			SELECT range_agg(ids) AS taken,
-				(array_agg(ids ORDER BY ids DESC) FILTER (WHERE lower(ids) > 0 AND NOT upper_inf(ids)))[1] AS last_partition
-			FROM @extschema@.idgen_partition_ids(relation)
-		) AS covered, @extschema@.idgen_partition_share(relation, column_name) AS share
+	WITH keys AS MATERIALIZED (
+		SELECT @extschema@.idgen_find_partition_key(partrelid::regclass, NULL::@extschema@.snowflake_layout) AS key
+		FROM pg_partitioned_table
+		WHERE partstrat = 'r' AND NOT pg_is_other_temp_schema((SELECT relnamespace FROM pg_class WHERE oid = partrelid))
 	)
-	SELECT CASE WHEN first_id = next_id AND NOT has_default THEN 'error' ELSE 'warning' END, relation::text,
-		format('It has no partition for IDs from %s, so those rows %s.',
-			CASE WHEN first_id = next_id THEN 'now on' ELSE @extschema@.snowflake_time(first_id, layout)::text END,
-			CASE WHEN has_default THEN 'go to the default partition' ELSE 'are refused' END),
-		format('SELECT %s.snowflake_create_partitions(%L::regclass, now(), now() + interval ''14 days'', %L::interval);', '@extschema@', relation, step)
-	FROM gaps, LATERAL (
-		-- Go on with the step in use.
-		SELECT coalesce(max(usual), '1 month') AS step
-		FROM unnest('{1 hour, 1 day, 1 week, 1 month, 3 months, 1 year}'::interval[]) AS usual
-		WHERE @extschema@.snowflake_time(lower(last_partition), layout) + usual
-			<= @extschema@.snowflake_time(upper(last_partition), layout)) AS guess
-	WHERE first_id IS NOT NULL
+	SELECT finding.*
+	FROM (SELECT key FROM keys WHERE @extschema@.idgen_sorts_by_time(key) OFFSET 0) AS by_time,
+		@extschema@.idgen_check_coming_week(key) AS finding
 $$;
-COMMENT ON FUNCTION idgen_check_partitions(idgen_default[]) IS
-	'internal: the rows of idgen_check() on tables that run out of partitions within a week';
+COMMENT ON FUNCTION idgen_check_partitions() IS 'internal: the rows of idgen_check() on tables that run out of partitions';

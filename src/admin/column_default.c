@@ -15,6 +15,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
@@ -158,6 +159,30 @@ idgen_read_default(PG_FUNCTION_ARGS)
 	values[3] = BoolGetDatum(list_length(arguments) > 1);
 	values[4] = BoolGetDatum(strip_casts(expression) == (Node *) found.call);
 	return return_record(fcinfo, values, nulls, lengthof(values));
+}
+
+SQL_FUNCTION(idgen_read_sequencer);
+Datum
+idgen_read_sequencer(PG_FUNCTION_ARGS)
+{
+	Node *expression = stringToNode(text_to_cstring(PG_GETARG_TEXT_PP(0)));
+	GeneratorCall found;
+
+	if (!find_generator_call(expression, &found) ||
+		strcmp(found.generator->kind, "sequencer") != 0)
+		PG_RETURN_NULL();
+	return constant_argument(all_arguments(found.call), 0, &fcinfo->isnull);
+}
+
+SQL_FUNCTION(idgen_read_sequence);
+Datum
+idgen_read_sequence(PG_FUNCTION_ARGS)
+{
+	Node *call = strip_casts(stringToNode(text_to_cstring(PG_GETARG_TEXT_PP(0))));
+
+	if (!IsA(call, FuncExpr) || ((FuncExpr *) call)->funcid != F_NEXTVAL)
+		PG_RETURN_NULL();
+	return constant_argument(((FuncExpr *) call)->args, 0, &fcinfo->isnull);
 }
 
 SQL_FUNCTION(idgen_generator_kind);

@@ -73,7 +73,10 @@ has_rows_here(Relation table)
 		   (RelationIsPermanent(table) || !RecoveryInProgress());
 }
 
-/* Would SELECT show the caller this column, in every row? */
+/*
+ * Would SELECT show the caller this column, in every row?  USAGE applies only
+ * to a sequence, whose position pg_sequences shows to those who have it.
+ */
 static bool
 may_read(Relation table, AttrNumber attnum)
 {
@@ -84,7 +87,7 @@ may_read(Relation table, AttrNumber attnum)
 			   DirectFunctionCall2(has_schema_privilege_id,
 								   ObjectIdGetDatum(RelationGetNamespace(table)),
 								   CStringGetTextDatum("USAGE"))) &&
-		   (pg_class_aclcheck(relid, user, ACL_SELECT) == ACLCHECK_OK ||
+		   (pg_class_aclcheck(relid, user, ACL_SELECT | ACL_USAGE) == ACLCHECK_OK ||
 			pg_attribute_aclcheck(relid, attnum, user, ACL_SELECT) == ACLCHECK_OK) &&
 		   check_enable_rls(relid, InvalidOid, true) != RLS_ENABLED;
 }

@@ -107,6 +107,16 @@ DROP TABLE by_descending, by_nulls, unindexed_large, parted, flakes;
 TABLE findings;
 CALL follow_hints();
 
+-- After a switch to a narrower layout, new IDs sort below the old.
+CREATE TABLE switched (id bigint PRIMARY KEY DEFAULT snowflake_generate());
+INSERT INTO switched DEFAULT VALUES;
+ALTER TABLE switched ALTER id SET DEFAULT snowflake_generate('js53');
+INSERT INTO switched DEFAULT VALUES;
+SELECT * FROM findings AS found (finding) WHERE finding ~ 'switched';
+SELECT 'DELETE FROM switched WHERE id IN (' || split_part(hint, ';', 1) || ')' FROM idgen_check() WHERE subject ~ 'switched' \gexec
+SELECT snowflake_time(id, 'js53') IS NOT NULL FROM switched;
+DROP TABLE switched;
+
 -- What the caller may not read is left out.
 CREATE ROLE regress_idgen_monitor;
 CREATE FUNCTION monitor_sees() RETURNS bigint SECURITY DEFINER RETURN (SELECT count(*) FROM idgen_check());
@@ -139,5 +149,33 @@ SELECT count(*) > 0 FROM snowflake_create_partitions('with_a_gap', now() + '4 da
 TABLE findings;
 CALL follow_hints();
 TABLE findings;
+
+-- Every kind of key, and a child table. The hint moves rows out of the default partition.
+CREATE TABLE by_uuid (id uuid PRIMARY KEY DEFAULT uuid_v7()) PARTITION BY RANGE (id);
+CREATE TABLE by_client_uuid (id uuid) PARTITION BY RANGE (id);
+CREATE TABLE by_flake (id flake DEFAULT flake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE by_flake_rest PARTITION OF by_flake DEFAULT;
+INSERT INTO by_flake DEFAULT VALUES;
+CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate('js53'));
+CREATE TABLE order_lines (order_id bigint REFERENCES orders) PARTITION BY RANGE (order_id);
+CREATE TABLE by_random (id uuid DEFAULT gen_random_uuid()) PARTITION BY RANGE (id);
+CREATE TABLE by_number (id bigint) PARTITION BY RANGE (id);
+CREATE TABLE by_date (day date) PARTITION BY RANGE (day);
+CREATE TABLE by_date_past PARTITION OF by_date FOR VALUES FROM (MINVALUE) TO ('2020-01-01');
+SELECT severity, subject, problem FROM idgen_check();
+CALL follow_hints();
+TABLE findings;
+INSERT INTO by_uuid DEFAULT VALUES;
+WITH placed AS (INSERT INTO orders DEFAULT VALUES RETURNING id) INSERT INTO order_lines TABLE placed;
+SELECT count(*), (SELECT count(*) FROM by_flake_rest) FROM by_flake;
+
+-- Rows that a foreign key refers to cannot move, so the hint begins after them.
+CREATE TABLE held (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE held_rest PARTITION OF held DEFAULT;
+CREATE TABLE held_notes (held_id bigint REFERENCES held);
+INSERT INTO held VALUES (snowflake_min(now(), 'default'));
+TABLE findings;
+CALL follow_hints();
+INSERT INTO held VALUES (snowflake_min(now() + '1 month 1 day', 'default')) RETURNING tableoid <> 'held_rest'::regclass;
 
 DROP SCHEMA checked CASCADE;

@@ -1,0 +1,97 @@
+-- Retention: idgen_drop_partitions().
+SET client_min_messages = warning;
+CREATE ROLE regress_idgen_keeper;
+CREATE SCHEMA kept AUTHORIZATION regress_idgen_keeper;
+SET search_path = kept, public;
+SET TimeZone = 'UTC';
+SET DateStyle = 'ISO';
+\set SHOW_CONTEXT never
+\pset format unaligned
+\pset tuples_only on
+SET ROLE regress_idgen_keeper;
+
+CREATE FUNCTION in_month(month int) RETURNS bigint RETURN snowflake_min(make_timestamptz(2025, month, 15, 0, 0, 0), 'default');
+CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE lines (order_id bigint REFERENCES orders ON DELETE CASCADE) PARTITION BY RANGE (order_id);
+CREATE TABLE refunds (order_id bigint REFERENCES orders ON DELETE CASCADE);
+CREATE TABLE orders_rest PARTITION OF orders DEFAULT;
+SELECT count(*) FROM unnest('{orders, lines}'::regclass[]) AS relation, idgen_create_partitions(relation, '2025-01-01', '2025-05-01', '1 month');
+INSERT INTO orders SELECT in_month(generate_series(1, 5));
+INSERT INTO lines SELECT in_month(generate_series(1, 4));
+INSERT INTO refunds VALUES (in_month(1));
+CREATE VIEW counts AS SELECT (SELECT count(*) FROM orders) AS orders, (SELECT count(*) FROM lines) AS lines, count(*) FROM refunds;
+
+-- By default nothing is dropped. A partition that reaches past the time is not listed.
+SELECT * FROM idgen_drop_partitions('orders', '2025-03-31 23:59:59.999');
+SELECT count(*) FROM idgen_drop_partitions('orders', '2025-04-01');
+SELECT count(*) FROM idgen_drop_partitions('orders', '-infinity');
+TABLE counts;
+
+-- A row that is still referenced is an error, even if row security hides the row that refers to it.
+SELECT * FROM idgen_drop_partitions('lines', '2025-03-01', dry_run => false);
+\set VERBOSITY sqlstate
+SELECT * FROM idgen_drop_partitions('orders', '2025-03-01', dry_run => false);
+ALTER TABLE refunds ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+SELECT * FROM idgen_drop_partitions('orders', '2025-03-01', dry_run => false);
+ALTER TABLE refunds DISABLE ROW LEVEL SECURITY;
+TABLE counts;
+DELETE FROM refunds;
+SELECT * FROM idgen_drop_partitions('orders', '2025-03-01', dry_run => false);
+TABLE counts;
+SELECT to_regclass('orders_p2025_01') IS NULL;
+
+-- The foreign keys are still there.
+INSERT INTO refunds VALUES (in_month(1));
+INSERT INTO lines VALUES (in_month(3) + 1);
+DELETE FROM orders WHERE id = in_month(4);
+TABLE counts;
+
+-- Nor does it drop a foreign key to one partition, or a view.
+CREATE TABLE disputes (order_id bigint REFERENCES orders_p2025_04);
+DELETE FROM lines;
+SELECT * FROM idgen_drop_partitions('orders', '2025-05-01', dry_run => false);
+CREATE VIEW march AS TABLE orders_p2025_03;
+SELECT * FROM idgen_drop_partitions('orders', '2025-04-01', dry_run => false);
+SELECT * FROM idgen_drop_partitions('orders', NULL);
+SELECT * FROM idgen_drop_partitions('orders', now(), dry_run => NULL);
+BEGIN ISOLATION LEVEL SERIALIZABLE;
+SELECT * FROM idgen_drop_partitions('lines', '2025-04-01', dry_run => false);
+ROLLBACK;
+TABLE counts;
+\set VERBOSITY default
+
+-- Old serial keys have no age, and a partition without an end is never old.
+CREATE TABLE converted (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE converted_negative PARTITION OF converted FOR VALUES FROM (MINVALUE) TO (0);
+CREATE TABLE converted_open PARTITION OF converted FOR VALUES FROM (in_month(6)) TO (MAXVALUE);
+SELECT count(*) FROM idgen_create_partitions('converted', '-infinity', '2024-11-01', '1 month');
+INSERT INTO converted VALUES (-1), (50000000000), (snowflake_min('2024-10-01', 'default'));
+SELECT * FROM idgen_drop_partitions('converted', 'infinity', dry_run => false);
+SELECT id FROM converted ORDER BY id;
+DELETE FROM converted;
+SELECT partition FROM idgen_drop_partitions('converted', 'infinity', dry_run => false);
+
+-- The same goes for a random UUID that happens to sort among old ones, and for numbers from before flakes.
+CREATE TABLE uuids (id uuid DEFAULT uuid_v7()) PARTITION BY RANGE (id);
+SELECT count(*) FROM idgen_create_partitions('uuids', '2022-01-01', '2022-03-01', '1 month');
+INSERT INTO uuids VALUES (uuid_v7('2022-01-15')), ('017f22e2-79b0-4cc3-98c4-dc0c0c07398f');
+SELECT * FROM idgen_drop_partitions('uuids', now(), dry_run => false);
+CREATE TABLE flakes (id numeric DEFAULT flake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE flakes_old PARTITION OF flakes FOR VALUES FROM (MINVALUE) TO (flake_min('2025-01-01'));
+SELECT count(*) FROM idgen_create_partitions('flakes', '2025-01-01', '2025-02-01', '1 month');
+INSERT INTO flakes VALUES (9223372036854775807), (flake_min('2025-01-15'));
+SELECT * FROM idgen_drop_partitions('flakes', now(), dry_run => false);
+
+-- A partition goes with its own partitions. Replies go together with what they answer.
+CREATE TABLE posts (id bigint PRIMARY KEY DEFAULT snowflake_generate(), answers bigint) PARTITION BY RANGE (id);
+CREATE TABLE posts_winter PARTITION OF posts FOR VALUES FROM (in_month(1)) TO (in_month(2)) PARTITION BY HASH (id);
+CREATE TABLE posts_winter_all PARTITION OF posts_winter FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+SELECT count(*) FROM idgen_create_partitions('posts', '2025-03-01', '2025-05-01', '1 month');
+ALTER TABLE posts ADD FOREIGN KEY (answers) REFERENCES posts;
+INSERT INTO posts VALUES (in_month(1), NULL), (in_month(3), in_month(1)), (in_month(4), NULL);
+SELECT partition FROM idgen_drop_partitions('posts', '2025-04-01', dry_run => false);
+SELECT count(*) FROM posts;
+
+RESET ROLE;
+DROP SCHEMA kept CASCADE;
+DROP ROLE regress_idgen_keeper;

@@ -1,0 +1,123 @@
+
+# Changing partitions while others write: no row is lost, here or on a subscriber.
+
+use strict;
+use warnings;
+
+use IdgenCluster qw(start_call);
+use IdgenNode;
+use Test::More;
+
+my $node = IdgenNode->create('main', init => [ allows_streaming => 'logical' ], conf => 'fsync = off');
+my $this_hour = "now() - interval '1 hour', now() + interval '1 hour', '1 hour'";
+
+sub await_lock
+{
+	my ($pid) = @_;
+	return $node->await("SELECT EXISTS (SELECT FROM pg_locks WHERE pid = $pid AND NOT granted)");
+}
+
+sub create_with_default
+{
+	my ($server, $table) = @_;
+
+	return $server->sql(
+		"CREATE TABLE $table (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+		 CREATE TABLE ${table}_rest PARTITION OF $table DEFAULT");
+}
+
+# Writers spread their rows over 12 days, and note each in a plain table.
+create_with_default($node, 'events');
+$node->sql(
+	"CREATE TABLE written (id bigint);
+	 CREATE SEQUENCE counter;
+	 CREATE FUNCTION spread_id() RETURNS bigint
+		RETURN snowflake_min(timestamptz '2025-01-01Z' + floor(random() * 12) * interval '24 hours', 'default') + nextval('counter')");
+my $finish = $node->start_pgbench(
+	'WITH added AS (INSERT INTO events VALUES (spread_id()) RETURNING id) INSERT INTO written TABLE added',
+	qw(--client 3 --protocol prepared --rate 600 --time 600));
+for my $day (1 .. 6)
+{
+	my $rows = $node->sql('SELECT count(*) + 50 FROM written');
+
+	$node->await("SELECT count(*) > $rows FROM written");
+	$node->sql("SELECT idgen_create_partitions('events', '2025-01-01Z', timestamptz '2025-01-01Z' + $day * interval '48 hours', '1 day')");
+}
+unlike($finish->('stop'), qr/error|abort/i, 'no insert fails while rows move');
+is( $node->sql(
+		'SELECT count(*) FILTER (WHERE events.id IS NULL OR written.id IS NULL), (SELECT count(*) FROM events_rest), count(*) > 300
+		 FROM events FULL JOIN written USING (id)'),
+	'0|0|t',
+	'every row is there, and none is left in the default partition');
+
+my $other = $node->session;
+
+create_with_default($node, 'direct');
+$other->query_safe('BEGIN; INSERT INTO direct_rest DEFAULT VALUES');
+my ($pid, $result) = start_call($node, "SELECT count(*) > 0 FROM idgen_create_partitions('direct', $this_hour)");
+await_lock($pid);
+$other->query_safe('COMMIT');
+is($result->(), "t\n", 'a move waits for a writer of the default partition itself');
+is($node->sql("SELECT tableoid <> 'direct_rest'::regclass FROM direct"), 't', 'and takes its row along');
+
+create_with_default($node, 'late_key');
+$other->query_safe(
+	'INSERT INTO late_key DEFAULT VALUES;
+	 BEGIN;
+	 CREATE TABLE late_notes (id bigint REFERENCES late_key ON DELETE CASCADE);
+	 INSERT INTO late_notes TABLE late_key');
+($pid, $result) = start_call($node, "SELECT idgen_create_partitions('late_key', $this_hour)");
+await_lock($pid);
+$other->query_safe('COMMIT');
+like($result->(), qr/cannot move rows/, 'a foreign key that is added while a move waits stops it');
+is($node->sql('SELECT count(*) FROM late_notes'), 1, 'and keeps its rows');
+
+$node->sql(
+	"CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+	 CREATE TABLE lines (order_id bigint REFERENCES orders ON DELETE CASCADE) PARTITION BY RANGE (order_id);
+	 SELECT idgen_create_partitions('orders', '2025-01-01Z', '2025-02-01Z', '1 month');
+	 SELECT idgen_create_partitions('lines', '2025-01-01Z', '2025-02-01Z', '1 month')");
+$other->query_safe("BEGIN; INSERT INTO orders VALUES (snowflake_min('2025-01-15', 'default'))");
+($pid, $result) = start_call($node, "SELECT idgen_create_partitions('lines', '2025-02-01Z', '2025-03-01Z', '1 month')");
+await_lock($pid);
+$other->query_safe('INSERT INTO lines TABLE orders; COMMIT');
+is($result->(), "lines_p2025_02\n", 'a new partition of a child does not deadlock with a writer of parent and child');
+
+$other->query_safe('DELETE FROM lines; BEGIN; INSERT INTO lines TABLE orders');
+($pid, $result) = start_call($node, "SELECT idgen_drop_partitions('orders', '2025-02-01Z', dry_run => false)");
+await_lock($pid);
+$other->query_safe('COMMIT');
+like($result->(), qr/still referenced/, 'a reference that commits while retention waits stops it');
+is($node->sql('SELECT count(*) FROM orders JOIN lines ON order_id = id'), 1, 'and both rows stay');
+
+$other->query_safe('BEGIN; INSERT INTO lines TABLE orders');
+is( $node->error_of(
+		"SELECT idgen_create_partitions('lines', '2025-01-01Z', '2025-03-01Z', '1 month');
+		 SELECT idgen_drop_partitions('orders', '2025-01-01Z', dry_run => false);
+		 SELECT idgen_drop_partitions('orders', '2025-02-01Z')",
+		options => '-c lock_timeout=1s'),
+	'',
+	'a dry run, or a call with nothing to do, waits for no writer');
+$other->quit;
+
+my $subscriber = IdgenNode->create('subscriber', conf => 'fsync = off');
+create_with_default($node, 'published');
+$node->sql(
+	'INSERT INTO published SELECT FROM generate_series(1, 100);
+	 CREATE PUBLICATION everything FOR TABLE published WITH (publish_via_partition_root)');
+$subscriber->sql(
+	"CREATE TABLE published (id bigint PRIMARY KEY);
+	 CREATE SUBSCRIPTION copy CONNECTION '@{[ $node->connstr ]} dbname=postgres' PUBLICATION everything");
+$subscriber->await("SELECT srsubstate = 'r' FROM pg_subscription_rel");
+
+$node->sql("ALTER PUBLICATION everything SET (publish = 'insert')");
+like($node->error_of("SELECT idgen_create_partitions('published', $this_hour)"),
+	qr/55000.*publication everything/s, 'rows do not move if a subscriber would get half of that');
+$node->sql(
+	"ALTER PUBLICATION everything SET (publish = 'insert, delete');
+	 SELECT idgen_create_partitions('published', $this_hour);
+	 INSERT INTO published VALUES (1)");
+$subscriber->await('SELECT min(id) = 1 FROM published');
+is($subscriber->sql('SELECT count(*) FROM published'), 101, 'otherwise the subscriber keeps them all');
+
+done_testing();
