@@ -5,6 +5,27 @@ CREATE FUNCTION idgen_run_as_owner(relation pg_catalog.regclass, statement pg_ca
 COMMENT ON FUNCTION idgen_run_as_owner(pg_catalog.regclass, pg_catalog.text) IS
 	'internal: runs a statement with no more rights than a table''s owner has, and counts its rows';
 
+-- Citus reaches shards through one connection for each role, and the owner's would wait for the caller's.
+CREATE FUNCTION idgen_run_on_rows(partition pg_catalog.regclass, statement pg_catalog.text) RETURNS bigint
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET row_security = off
+AS $$
+DECLARE
+	owner CONSTANT name := (SELECT pg_get_userbyid(relowner) FROM pg_class WHERE oid = partition);
+BEGIN
+	IF owner <> current_user AND EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+		IF EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = partition) THEN
+			RAISE insufficient_privilege USING
+				MESSAGE = format('must be the owner of %s to read or move its rows', partition),
+				DETAIL = 'Citus does not let a transaction work on a table as two roles.',
+				HINT = format('SET ROLE %I;', owner);
+		END IF;
+	END IF;
+	RETURN @extschema@.idgen_run_as_owner(partition, statement);
+END
+$$;
+COMMENT ON FUNCTION idgen_run_on_rows(pg_catalog.regclass, pg_catalog.text) IS
+	'internal: runs a statement on all rows of a partition, as its owner, and counts them; fails if row security would hide any';
+
 -- Two callers take turns, and one with nothing to do holds up no reader or writer.
 CREATE FUNCTION idgen_lock_partition_list(relation pg_catalog.regclass) RETURNS void
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp

@@ -29,13 +29,13 @@ COMMENT ON FUNCTION idgen_timeless_keys(idgen_partition_key, pg_catalog.numrange
 	'internal: SQL that finds keys without a time in a range of IDs; NULL if there can be none';
 
 CREATE FUNCTION idgen_must_keep(key idgen_partition_key, partition pg_catalog.regclass) RETURNS boolean
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET row_security = off
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	timeless CONSTANT record := @extschema@.idgen_timeless_keys(key, @extschema@.idgen_partition_range(partition, key.key_type));
 BEGIN
 	IF timeless.condition IS NULL
-		OR @extschema@.idgen_run_as_owner(partition, format('SELECT FROM %s WHERE %s LIMIT 1', partition, timeless.condition)) = 0
+		OR @extschema@.idgen_run_on_rows(partition, format('SELECT FROM %s WHERE %s LIMIT 1', partition, timeless.condition)) = 0
 	THEN
 		RETURN false;
 	END IF;

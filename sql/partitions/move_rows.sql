@@ -62,7 +62,7 @@ COMMENT ON FUNCTION idgen_require_movable(pg_catalog.regclass, pg_catalog.regcla
 -- partition's copy of a user's trigger as internal too, and lets only a superuser disable it.
 CREATE FUNCTION idgen_run_without_triggers(relation pg_catalog.regclass, event pg_catalog.text, statement pg_catalog.text)
 	RETURNS void
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET row_security = off
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	event_bit CONSTANT integer := CASE event WHEN 'INSERT' THEN 4 WHEN 'DELETE' THEN 8 END;
@@ -86,7 +86,7 @@ BEGIN
 			CASE trigger.tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, trigger.tgname);
 	END LOOP;
 
-	PERFORM @extschema@.idgen_run_as_owner(relation, statement);
+	PERFORM @extschema@.idgen_run_on_rows(relation, statement);
 
 	FOREACH command IN ARRAY afterwards LOOP
 		EXECUTE command;
