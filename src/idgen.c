@@ -6,6 +6,7 @@
 
 #include "compat.h"
 
+#include "planner/hook.h"
 #include "runtime/guc.h"
 #include "runtime/shmem.h"
 
@@ -18,4 +19,5 @@ _PG_init(void)
 {
 	guc_define();
 	shmem_preload();
+	planner_hook_install();
 }

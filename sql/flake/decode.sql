@@ -7,7 +7,8 @@ CREATE FUNCTION flake_decode(
 COMMENT ON FUNCTION flake_decode(flake) IS 'the fields of a flake';
 
 CREATE FUNCTION flake_time(id flake) RETURNS pg_catalog.timestamptz
-	AS 'MODULE_PATHNAME', 'idgen_flake_time' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_flake_time' LANGUAGE c IMMUTABLE STRICT LEAKPROOF PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION flake_time(flake) IS 'when a flake was made; NULL beyond the range of timestamptz';
 
 CREATE FUNCTION flake_worker(id flake) RETURNS pg_catalog.macaddr

@@ -3,24 +3,29 @@
 CREATE FUNCTION snowflake_decode(
 	id bigint, layout snowflake_layout DEFAULT 'default',
 	OUT generated_at pg_catalog.timestamptz, OUT worker integer, OUT sequence integer, OUT datacenter integer)
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_decode' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_decode' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_decode(bigint, snowflake_layout) IS
 	'the fields of a Snowflake ID; all NULL for a number outside the layout';
 
 CREATE FUNCTION snowflake_time(id bigint, layout snowflake_layout DEFAULT 'default') RETURNS pg_catalog.timestamptz
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_time' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_time' LANGUAGE c IMMUTABLE STRICT LEAKPROOF PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_time(bigint, snowflake_layout) IS 'when a Snowflake ID was made';
 
 CREATE FUNCTION snowflake_worker(id bigint, layout snowflake_layout DEFAULT 'default') RETURNS integer
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_worker' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_worker' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_worker(bigint, snowflake_layout) IS 'the worker of a Snowflake ID';
 
 CREATE FUNCTION snowflake_sequence(id bigint, layout snowflake_layout DEFAULT 'default') RETURNS integer
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_sequence' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_sequence' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_sequence(bigint, snowflake_layout) IS 'the number of a Snowflake ID within its tick';
 
 CREATE FUNCTION snowflake_datacenter(id bigint, layout snowflake_layout DEFAULT 'default') RETURNS integer
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_datacenter' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_datacenter' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_datacenter(bigint, snowflake_layout) IS 'the datacenter of a Snowflake ID';
 
 CREATE FUNCTION snowflake_make(

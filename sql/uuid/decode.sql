@@ -27,7 +27,8 @@ CREATE FUNCTION uuid_time(id pg_catalog.uuid) RETURNS pg_catalog.timestamptz
 COMMENT ON FUNCTION uuid_time(pg_catalog.uuid) IS 'when a UUID of version 1, 6 or 7 was made; else NULL';
 
 CREATE FUNCTION uuid_v7_time(id pg_catalog.uuid) RETURNS pg_catalog.timestamptz
-	AS 'MODULE_PATHNAME', 'idgen_uuid_v7_time' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_uuid_v7_time' LANGUAGE c IMMUTABLE STRICT LEAKPROOF PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION uuid_v7_time(pg_catalog.uuid) IS 'when a UUID of version 7 was made; else NULL';
 
 CREATE FUNCTION uuid_parse(input pg_catalog.text) RETURNS pg_catalog.uuid

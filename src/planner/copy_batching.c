@@ -26,20 +26,11 @@
 #include "nodes/makefuncs.h"
 #include "nodes/memnodes.h"
 #include "nodes/supportnodes.h"
-#include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 
+#include "planner/privileges.h"
 #include "util/extension_lookup.h"
-
-static bool
-may_execute(Oid function)
-{
-	return OidIsValid(function) &&
-		   DatumGetBool(DirectFunctionCall2(has_function_privilege_id,
-											ObjectIdGetDatum(function),
-											CStringGetTextDatum("EXECUTE")));
-}
 
 /*
  * Is COPY preparing a column's default?

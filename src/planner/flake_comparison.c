@@ -1,0 +1,160 @@
+/*
+ * flake_comparison.c
+ *		Letting a flake column's index serve a comparison with a uuid.
+ *
+ * The parser reads id = uuid_value as id::uuid = uuid_value, and an index on a
+ * flake does not know uuid's operators.  The two types have the same bytes and
+ * the same order, so we move the cast to the other side.
+ */
+#include "postgres.h"
+
+#include "access/nbtree.h"
+#include "access/table.h"
+#include "catalog/pg_type.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "parser/parse_coerce.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+
+#include "planner/expression.h"
+#include "planner/privileges.h"
+#include "planner/rewrite.h"
+#include "planner/table_facts.h"
+
+/* column::uuid <strategy> value, where the value of ANY or ALL is an array */
+typedef struct FlakeComparison
+{
+	Expr *operand;
+	Var *column;
+	StrategyNumber strategy;
+	Expr *value;
+} FlakeComparison;
+
+static bool
+match_sides(Index relid, Expr *operand, StrategyNumber strategy, Expr *value,
+			FlakeComparison *match)
+{
+	*match = (FlakeComparison){operand, column_of(operand, relid), strategy,
+							   value};
+	return match->column != NULL && IsA(operand, RelabelType) &&
+		   is_flake_type(getBaseType(match->column->vartype));
+}
+
+static bool
+match_comparison(Index relid, Expr *qual, FlakeComparison *match)
+{
+	bool is_array = IsA(qual, ScalarArrayOpExpr);
+	Oid opno = is_array ? ((ScalarArrayOpExpr *) qual)->opno
+						: ((OpExpr *) qual)->opno;
+	List *args = is_array ? ((ScalarArrayOpExpr *) qual)->args
+						  : ((OpExpr *) qual)->args;
+	StrategyNumber strategy = comparison_strategy(opno, UUIDOID);
+
+	if (strategy == InvalidStrategy)
+		return false;
+	if (match_sides(relid, linitial(args), strategy, lsecond(args), match))
+		return true;
+	return !is_array &&
+		   match_sides(relid, lsecond(args), BTCommuteStrategyNumber(strategy),
+					   linitial(args), match);
+}
+
+/*
+ * Could an index of another table serve the comparison as it is written?  A
+ * subquery might hide one, so only what certainly has none gets a "no".
+ */
+static bool
+other_table_may_have_index(PlannerInfo *root, Relids tables)
+{
+	int relid = -1;
+
+	while ((relid = bms_next_member(tables, relid)) >= 0)
+	{
+		RangeTblEntry *rte = planner_rt_fetch(relid, root);
+		bool has_index = rte->rtekind == RTE_SUBQUERY;
+
+		if (rte->rtekind == RTE_RELATION)
+		{
+			Relation table = table_open(rte->relid, NoLock);
+
+			has_index = rte->inh || rte->relkind != RELKIND_RELATION ||
+						table->rd_rel->relhasindex;
+			table_close(table, NoLock);
+		}
+		if (has_index)
+			return true;
+	}
+	return false;
+}
+
+static Expr *
+compare_with_array(PlannerInfo *root, const FlakeComparison *match,
+				   ScalarArrayOpExpr *original)
+{
+	Oid flake = getBaseType(match->column->vartype);
+	ScalarArrayOpExpr *result = makeNode(ScalarArrayOpExpr);
+	Node *array = coerce_to_target_type(NULL, copyObjectImpl(match->value),
+										exprType((Node *) match->value),
+										get_array_type(flake), -1,
+										COERCION_EXPLICIT, COERCE_IMPLICIT_CAST,
+										-1);
+
+	if (array == NULL)
+		elog(ERROR, "cannot cast an array of uuid to an array of flake");
+	result->opno = comparison_operator(flake, match->strategy);
+	result->opfuncid = get_opcode(result->opno);
+	result->useOr = original->useOr;
+	result->args = list_make2(relabel(copyObjectImpl(match->column), flake),
+							  eval_const_expressions(root, array));
+	result->location = -1;
+
+	/* The planner has already done this for the original, if the array is long. */
+	convert_saop_to_hashed_saop((Node *) result);
+	return (Expr *) result;
+}
+
+/* Returns the quals that take this one's place, or NIL to leave it as it is. */
+List *
+rewrite_flake_comparison(QualContext *context, Expr *qual)
+{
+	PlannerInfo *root = context->root;
+	FlakeComparison match;
+	TableFacts facts;
+	Relids tables;
+	bool serves_column;
+	bool keep;
+	Expr *result;
+
+	if (!match_comparison(context->rel->relid, qual, &match) ||
+		!is_repeatable(match.value))
+		return NIL;
+	facts = table_facts(root, context->rel, match.column, match.operand);
+	serves_column = facts.column_indexed || facts.column_partitions;
+	if (!serves_column && !planner_rt_fetch(context->rel->relid, root)->inh)
+		return NIL;
+
+	root->glob->dependsOnRole = true;
+	if (!may_execute(
+			get_opcode(comparison_operator(getBaseType(match.column->vartype),
+										   match.strategy))))
+		return NIL;
+
+	/* Children may have indexes that their parent lacks, on the column or on the cast. */
+	keep = facts.operand_needed || !serves_column ||
+		   (match.strategy == BTEqualStrategyNumber && IsA(qual, OpExpr) &&
+			equality_is_shared(root, match.operand));
+
+	/* Two equalities for one join would ruin its estimate, so it gets one or the other. */
+	tables = pull_varnos(root, (Node *) match.value);
+	if (!bms_is_empty(tables) && (keep || equality_is_shared(root, match.value) ||
+								  other_table_may_have_index(root, tables)))
+		return NIL;
+
+	if (IsA(qual, ScalarArrayOpExpr))
+		result = compare_with_array(root, &match, (ScalarArrayOpExpr *) qual);
+	else
+		result = compare_column(match.column, match.strategy,
+								copyObjectImpl(match.value));
+	return keep ? list_make2(result, qual) : list_make1(result);
+}

@@ -1,0 +1,115 @@
+/*
+ * hook.c
+ *		Where the planner calls us.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "miscadmin.h"
+#include "nodes/supportnodes.h"
+#include "optimizer/pathnode.h"
+#include "optimizer/plancat.h"
+#include "storage/ipc.h"
+
+#include "planner/hook.h"
+#include "planner/layout_check.h"
+#include "planner/rewrite.h"
+
+static get_relation_info_hook_type previous_hook;
+static shmem_startup_hook_type previous_startup_hook;
+
+/*
+ * The planner calls this for each table of a query after it has simplified the
+ * quals, and before it hands them to the tables.  It gets to the partitions and
+ * to the members of a UNION ALL later.
+ */
+static void
+relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel)
+{
+	QualContext context = {.root = root, .rel = rel};
+	RelOptInfo *parent = NULL;
+	ListCell *cell;
+
+	if (previous_hook != NULL)
+		previous_hook(root, table, inhparent, rel);
+
+	/* CLUSTER and CREATE INDEX plan with a query that has no join tree. */
+	if (root->parse->jointree == NULL)
+		return;
+
+	if (rel->reloptkind == RELOPT_BASEREL)
+		rewrite_join_tree(&context);
+	else if (root->append_rel_array != NULL &&
+			 root->append_rel_array[rel->relid] != NULL)
+	{
+		parent =
+			find_base_rel(root,
+						  (int) root->append_rel_array[rel->relid]->parent_relid);
+		if (parent->rtekind == RTE_SUBQUERY)
+			rewrite_union_member(&context, parent);
+	}
+	rewrite_policies(&context);
+
+	foreach (cell, context.sortable_times)
+		sort_by_id(root, lfirst(cell));
+
+	if (rel->fdwroutine != NULL &&
+		(context.changed ||
+		 (parent != NULL && quals_have_bounds(parent->baserestrictinfo))))
+		send_bounds_as_parameters(rel);
+}
+
+static void
+install_hook(void)
+{
+	static bool installed = false;
+
+	if (installed)
+		return;
+	previous_hook = get_relation_info_hook;
+	get_relation_info_hook = relation_info_hook;
+	installed = true;
+}
+
+/* The server calls this again after each crash. */
+static void
+install_hook_at_startup(void)
+{
+	if (previous_startup_hook != NULL)
+		previous_startup_hook();
+	install_hook();
+}
+
+/*
+ * Citus overwrites the hook without calling the one before it.  So if we are
+ * preloaded, we wait until all the other libraries have been.
+ */
+void
+planner_hook_install(void)
+{
+	if (process_shared_preload_libraries_in_progress)
+	{
+		previous_startup_hook = shmem_startup_hook;
+		shmem_startup_hook = install_hook_at_startup;
+	}
+	else
+		install_hook();
+}
+
+/*
+ * The support function of the decoders.  The planner calls it while it
+ * simplifies the query, and so loads the library in time for the hook.  It cannot
+ * do the rewriting itself, since it is shown the call without the comparison.
+ */
+SQL_FUNCTION(idgen_decoder_support);
+Datum
+idgen_decoder_support(PG_FUNCTION_ARGS)
+{
+	SupportRequestSimplify *request =
+		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
+
+	if (IsA(request, SupportRequestSimplify) && request->root != NULL)
+		check_layout(request->root, request->fcall);
+	PG_RETURN_POINTER(NULL);
+}

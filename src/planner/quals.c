@@ -1,0 +1,187 @@
+/*
+ * quals.c
+ *		Finding the comparisons that can be rewritten.
+ *
+ * A rewritten comparison is true exactly when the original is, but it may be
+ * false where that is NULL, or the reverse.  This makes no difference to a qual,
+ * nor beneath AND and OR.  Beneath anything else it would, so we look no deeper.
+ */
+#include "postgres.h"
+
+#include "access/transam.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+
+#include "planner/expression.h"
+#include "planner/rewrite.h"
+
+/*
+ * This and the next function are all that most queries see of us, so they use
+ * neither the catalogs nor memory.
+ */
+bool
+may_be_operand(Node *node)
+{
+	if (IsA(node, FuncExpr))
+		return ((FuncExpr *) node)->funcresulttype == TIMESTAMPTZOID &&
+			   ((FuncExpr *) node)->funcid >= FirstNormalObjectId;
+	return IsA(node, RelabelType) && ((RelabelType *) node)->resulttype == UUIDOID;
+}
+
+/* Takes a qual, or a list of them. */
+bool
+may_be_rewritten(Node *qual)
+{
+	ListCell *cell;
+
+	if (qual == NULL)
+		return false;
+	if (IsA(qual, OpExpr))
+	{
+		List *args = ((OpExpr *) qual)->args;
+
+		return list_length(args) == 2 &&
+			   (may_be_operand(linitial(args)) || may_be_operand(lsecond(args)));
+	}
+	if (IsA(qual, ScalarArrayOpExpr))
+		return may_be_operand(linitial(((ScalarArrayOpExpr *) qual)->args));
+	if (is_andclause(qual) || is_orclause(qual))
+		return may_be_rewritten((Node *) ((BoolExpr *) qual)->args);
+	if (!IsA(qual, List))
+		return false;
+
+	check_stack_depth();
+	foreach (cell, (List *) qual)
+	{
+		if (may_be_rewritten(lfirst(cell)))
+			return true;
+	}
+	return false;
+}
+
+static Expr *
+rewrite_or(QualContext *context, BoolExpr *qual)
+{
+	bool held = context->holds_for_result;
+	List *arms = NIL;
+	ListCell *cell;
+
+	context->holds_for_result = false;
+	foreach (cell, qual->args)
+	{
+		List *arm = rewrite_quals(context, make_ands_implicit(lfirst(cell)));
+
+		arms = lappend(arms, make_ands_explicit(arm));
+	}
+	context->holds_for_result = held;
+	return make_orclause(arms);
+}
+
+/* Takes and returns a list of quals that must all be true. */
+List *
+rewrite_quals(QualContext *context, List *quals)
+{
+	List *result = NIL;
+	ListCell *cell;
+
+	if (!may_be_rewritten((Node *) quals))
+		return quals;
+
+	foreach (cell, quals)
+	{
+		Expr *qual = lfirst(cell);
+		List *rewritten = NIL;
+
+		CHECK_FOR_INTERRUPTS();
+		if (is_orclause(qual))
+			qual = rewrite_or(context, (BoolExpr *) qual);
+		else if (!is_andclause(qual) && may_be_rewritten((Node *) qual))
+		{
+			rewritten = rewrite_time_comparison(context, qual, quals);
+			if (rewritten == NIL)
+				rewritten = rewrite_flake_comparison(context, qual);
+		}
+
+		context->changed |= rewritten != NIL;
+		result = rewritten != NIL ? list_concat(result, rewritten)
+								  : lappend(result, qual);
+	}
+	return result;
+}
+
+/* "nullable" says that an outer join above can make up rows for this node. */
+static void
+rewrite_join_node(QualContext *context, Node *node, bool nullable)
+{
+	ListCell *cell;
+
+	if (IsA(node, FromExpr))
+	{
+		FromExpr *from = (FromExpr *) node;
+
+		foreach (cell, from->fromlist)
+			rewrite_join_node(context, lfirst(cell), nullable);
+
+		context->in_semijoin = false;
+		context->holds_for_result = !nullable;
+		from->quals = (Node *) rewrite_quals(context, (List *) from->quals);
+	}
+	else if (IsA(node, JoinExpr))
+	{
+		JoinExpr *join = (JoinExpr *) node;
+		bool inner = join->jointype == JOIN_INNER;
+
+		/* The planner has turned each right join into a left one by now. */
+		rewrite_join_node(context, join->larg,
+						  nullable || join->jointype == JOIN_FULL);
+		rewrite_join_node(context, join->rarg, nullable || !inner);
+
+		/* A full join reads all rows, and is particular about its conditions. */
+		if (join->jointype == JOIN_FULL)
+			return;
+		context->in_semijoin = join->jointype == JOIN_SEMI;
+		context->holds_for_result = !nullable && inner;
+		join->quals = (Node *) rewrite_quals(context, (List *) join->quals);
+	}
+}
+
+/* Rewrites WHERE and ON, with the quals of the views that were merged in. */
+void
+rewrite_join_tree(QualContext *context)
+{
+	rewrite_join_node(context, (Node *) context->root->parse->jointree, false);
+}
+
+/* Rewrites the table's row security policies, each within its own level. */
+void
+rewrite_policies(QualContext *context)
+{
+	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, context->root);
+	ListCell *cell;
+
+	context->in_semijoin = false;
+	context->holds_for_result = false;
+	foreach (cell, rte->securityQuals)
+		lfirst(cell) = rewrite_quals(context, lfirst(cell));
+}
+
+/*
+ * Might the planner draw conclusions from an equality with this operand?  From
+ * a = b and b = c it knows a = c, and it need not sort by what is constant.
+ */
+bool
+equality_is_shared(PlannerInfo *root, Expr *operand)
+{
+	ListCell *cell;
+
+	foreach (cell, root->processed_tlist)
+	{
+		TargetEntry *entry = lfirst(cell);
+
+		if (entry->ressortgroupref != 0 && equal(entry->expr, operand))
+			return true;
+	}
+	return count_occurrences((Node *) root->parse->jointree, operand) > 1;
+}

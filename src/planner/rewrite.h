@@ -1,0 +1,51 @@
+/*
+ * rewrite.h
+ *		Rewriting the quals of one table so that they compare its ID itself.
+ *
+ * README in this folder has the whole picture.
+ */
+#ifndef IDGEN_PLANNER_REWRITE_H
+#define IDGEN_PLANNER_REWRITE_H
+
+#include "access/stratnum.h"
+#include "nodes/pathnodes.h"
+#include "parser/parsetree.h"
+
+/* The table whose quals are being rewritten, and where they stand. */
+typedef struct QualContext
+{
+	PlannerInfo *root;
+	RelOptInfo *rel;
+	bool in_semijoin;
+	bool holds_for_result; /* each row of the query has passed these quals */
+	List *sortable_times;  /* output: decoder calls that sort as their IDs do */
+	bool changed;		   /* output */
+} QualContext;
+
+/* quals.c */
+extern bool may_be_operand(Node *node);
+extern bool may_be_rewritten(Node *qual);
+extern List *rewrite_quals(QualContext *context, List *quals);
+extern void rewrite_join_tree(QualContext *context);
+extern void rewrite_policies(QualContext *context);
+extern bool equality_is_shared(PlannerInfo *root, Expr *operand);
+
+/* time_comparison.c */
+extern List *rewrite_time_comparison(QualContext *context, Expr *qual,
+									 List *siblings);
+
+/* flake_comparison.c */
+extern List *rewrite_flake_comparison(QualContext *context, Expr *qual);
+
+/* time_order.c */
+extern void sort_by_id(PlannerInfo *root, FuncExpr *time);
+
+/* union_all.c */
+extern void rewrite_union_member(QualContext *context, RelOptInfo *parent);
+
+/* foreign_table.c */
+extern bool server_may_run_decoders(RelOptInfo *rel);
+extern bool quals_have_bounds(List *restrictinfos);
+extern void send_bounds_as_parameters(RelOptInfo *rel);
+
+#endif /* IDGEN_PLANNER_REWRITE_H */

@@ -1,0 +1,235 @@
+/*
+ * table_facts.c
+ *		What a table gains or loses if a comparison is rewritten.
+ *
+ * An index, a partition key or a CHECK constraint on snowflake_time(id) is of
+ * use only while the query mentions snowflake_time(id).
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/index.h"
+#include "catalog/pg_constraint.h"
+#include "catalog/pg_depend.h"
+#include "catalog/pg_inherits.h"
+#include "catalog/pg_namespace.h"
+#include "catalog/pg_proc.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/cost.h"
+#include "parser/parsetree.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+#include "utils/partcache.h"
+#include "utils/rel.h"
+#include "utils/syscache.h"
+
+#include "planner/expression.h"
+#include "planner/table_facts.h"
+
+/* The catalogs number the table 1, whatever its place in the query. */
+static Node *
+as_in_catalog(Node *node, void *context)
+{
+	if (node != NULL && IsA(node, Var))
+	{
+		Var *var = (Var *) node;
+
+		return (Node *) makeVar(1, var->varattno, var->vartype, var->vartypmod,
+								var->varcollid, 0);
+	}
+	return expression_tree_mutator(node, (void *) as_in_catalog, context);
+}
+
+/* A key on a flake column with uuid's operator class serves id::uuid instead. */
+static bool
+key_serves_operand(Oid key_type, Expr *operand)
+{
+	return IsA(operand, RelabelType) && key_type == exprType((Node *) operand);
+}
+
+static void
+examine_index(Relation index, Var *column, Expr *operand, TableFacts *facts)
+{
+	List *expressions = RelationGetIndexExpressions(index);
+	const int16 *keys = index->rd_index->indkey.values;
+
+	for (int i = 0; i < IndexRelationGetNumberOfKeyAttributes(index); i++)
+	{
+		if (keys[i] != column->varattno)
+			continue;
+		if (key_serves_operand(index->rd_opcintype[i], operand))
+			facts->operand_needed = true;
+		else
+			facts->column_indexed = true;
+	}
+
+	if (keys[0] == 0 && index->rd_index->indisvalid &&
+		RelationGetIndexPredicate(index) == NIL &&
+		equal(linitial(expressions), operand))
+		facts->operand_leads_index = true;
+	if (count_occurrences((Node *) expressions, operand) > 0 ||
+		count_occurrences((Node *) RelationGetIndexPredicate(index), operand) > 0)
+		facts->operand_needed = true;
+}
+
+static void
+examine_partition_key(PartitionKey key, Var *column, Expr *operand,
+					  TableFacts *facts)
+{
+	for (int i = 0; i < key->partnatts; i++)
+	{
+		if (key->partattrs[i] != column->varattno)
+			continue;
+		if (key_serves_operand(key->partopcintype[i], operand))
+			facts->operand_needed = true;
+		else
+			facts->column_partitions = true;
+	}
+	if (count_occurrences((Node *) key->partexprs, operand) > 0)
+		facts->operand_needed = true;
+}
+
+static bool
+is_or_inherits_from(Oid table, Oid ancestor)
+{
+	Relation catalog;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple tuple;
+	bool found = false;
+
+	if (table == ancestor)
+		return true;
+	check_stack_depth();
+
+	catalog = table_open(InheritsRelationId, AccessShareLock);
+	ScanKeyInit(&key, Anum_pg_inherits_inhrelid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(table));
+	scan = systable_beginscan(catalog, InheritsRelidSeqnoIndexId, true, NULL, 1,
+							  &key);
+	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
+		found = is_or_inherits_from(((Form_pg_inherits) GETSTRUCT(tuple))->inhparent,
+									ancestor);
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
+}
+
+/* The table whose index, partition key or constraint this is, or InvalidOid. */
+static Oid
+table_of_dependent(Form_pg_depend dependent)
+{
+	Oid table = InvalidOid;
+
+	if (dependent->classid == ConstraintRelationId)
+	{
+		HeapTuple tuple = SearchSysCache1(CONSTROID,
+										  ObjectIdGetDatum(dependent->objid));
+
+		if (HeapTupleIsValid(tuple))
+		{
+			table = ((Form_pg_constraint) GETSTRUCT(tuple))->conrelid;
+			ReleaseSysCache(tuple);
+		}
+	}
+	else if (dependent->classid == RelationRelationId && dependent->objsubid == 0)
+	{
+		if (get_rel_relkind(dependent->objid) == RELKIND_PARTITIONED_TABLE)
+			table = dependent->objid;
+		/* The parent of a partition's index is listed too, and stands for it. */
+		else if (!get_rel_relispartition(dependent->objid))
+			table = IndexGetRelation(dependent->objid, true);
+	}
+	return table;
+}
+
+/*
+ * Does anything of this table, or of a table below it, call the function?  We
+ * ask pg_depend, since opening each partition would lock those that the planner
+ * is about to prune.
+ */
+static bool
+hierarchy_depends_on(Oid table, Oid function)
+{
+	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	ScanKeyData keys[2];
+	SysScanDesc scan;
+	HeapTuple tuple;
+	bool found = false;
+
+	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber,
+				F_OIDEQ, ObjectIdGetDatum(ProcedureRelationId));
+	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber,
+				F_OIDEQ, ObjectIdGetDatum(function));
+	scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2,
+							  keys);
+	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
+	{
+		Oid owner = table_of_dependent((Form_pg_depend) GETSTRUCT(tuple));
+
+		found = OidIsValid(owner) && is_or_inherits_from(owner, table);
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
+}
+
+TableFacts
+table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
+{
+	RangeTblEntry *rte = planner_rt_fetch(rel->relid, root);
+	Relation table = table_open(rte->relid, NoLock);
+	List *indexes = RelationGetIndexList(table);
+	TableFacts facts = {0};
+	ListCell *cell;
+
+	operand = (Expr *) as_in_catalog((Node *) operand, NULL);
+
+	/* Before 16, rel->indexlist leaves out the indexes of a partitioned table. */
+	foreach (cell, indexes)
+	{
+		Relation index = index_open(lfirst_oid(cell), rte->rellockmode);
+
+		examine_index(index, column, operand, &facts);
+		index_close(index, NoLock);
+	}
+	if (rte->relkind == RELKIND_PARTITIONED_TABLE)
+		examine_partition_key(RelationGetPartitionKey(table), column, operand,
+							  &facts);
+	table_close(table, NoLock);
+
+	/* These are the tables whose CHECK constraints the planner looks at. */
+	if (!facts.operand_needed && IsA(operand, FuncExpr) &&
+		(rte->inh || IS_OTHER_REL(rel) ||
+		 constraint_exclusion == CONSTRAINT_EXCLUSION_ON))
+		facts.operand_needed =
+			hierarchy_depends_on(rte->relid, ((FuncExpr *) operand)->funcid);
+	return facts;
+}
+
+/* Citus lists its tables in the first column of pg_dist_partition. */
+bool
+is_citus_table(Oid table)
+{
+	Oid index = get_relname_relid("pg_dist_partition_logical_relid_index",
+								  PG_CATALOG_NAMESPACE);
+	Relation catalog;
+	ScanKeyData key;
+	SysScanDesc scan;
+	bool found;
+
+	if (!OidIsValid(index))
+		return false;
+
+	catalog = table_open(IndexGetRelation(index, false), AccessShareLock);
+	ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(table));
+	scan = systable_beginscan(catalog, index, true, NULL, 1, &key);
+	found = HeapTupleIsValid(systable_getnext(scan));
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
+}

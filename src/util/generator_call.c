@@ -1,0 +1,119 @@
+/*
+ * generator_call.c
+ *		Finding the call of a generator in an expression, such as a default.
+ *
+ * The node tree is read as it is.  Folding it would run other people's
+ *functions with the caller's rights.
+ */
+#include "postgres.h"
+
+#include "catalog/dependency.h"
+#include "catalog/pg_proc.h"
+#include "commands/extension.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+
+#include "util/generator_call.h"
+
+/* The only list of them: SQL asks idgen_generator_kind(). */
+static const Generator generators[] = {
+	{.name = "snowflake_nextval", .kind = "snowflake"},
+	{.name = "snowflake_generate", .kind = "snowflake"},
+	{.name = "flake_generate", .kind = "flake"},
+	{.name = "sequencer_nextval", .kind = "sequencer"},
+	{.name = "uuid_v1", .kind = "uuid"},
+	{.name = "uuid_v4", .kind = "uuid"},
+	{.name = "uuid_v6", .kind = "uuid"},
+	{.name = "uuid_v7", .kind = "uuid_v7"},
+};
+
+const Generator *
+generator_named(const char *name)
+{
+	for (size_t i = 0; i < lengthof(generators); i++)
+	{
+		if (strcmp(name, generators[i].name) == 0)
+			return &generators[i];
+	}
+	return NULL;
+}
+
+/* Returns NULL for any other function, even one that is named like ours. */
+static const Generator *
+identify_generator(Oid function)
+{
+	const char *name = get_func_name(function);
+	const Generator *generator = name != NULL ? generator_named(name) : NULL;
+
+	if (generator == NULL || getExtensionOfObject(ProcedureRelationId, function) !=
+								 get_extension_oid("idgen", false))
+		return NULL;
+	return generator;
+}
+
+static bool
+generator_call_walker(Node *node, void *context)
+{
+	GeneratorCall *found = context;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, FuncExpr))
+	{
+		found->call = (FuncExpr *) node;
+		found->generator = identify_generator(found->call->funcid);
+		if (found->generator != NULL)
+			return true;
+	}
+
+	/* Older servers declare the callback in a way that C23 does not accept. */
+	return expression_tree_walker(node, (void *) generator_call_walker, context);
+}
+
+/* Unlike strip_implicit_coercions(), this strips explicit casts too. */
+static Node *
+strip_casts(Node *node)
+{
+	for (;;)
+	{
+		if (IsA(node, FuncExpr) &&
+			(((FuncExpr *) node)->funcformat == COERCE_IMPLICIT_CAST ||
+			 ((FuncExpr *) node)->funcformat == COERCE_EXPLICIT_CAST))
+			node = linitial(((FuncExpr *) node)->args);
+		else if (IsA(node, RelabelType))
+			node = (Node *) ((RelabelType *) node)->arg;
+		else if (IsA(node, CoerceViaIO))
+			node = (Node *) ((CoerceViaIO *) node)->arg;
+		else if (IsA(node, CoerceToDomain))
+			node = (Node *) ((CoerceToDomain *) node)->arg;
+		else
+			return node;
+	}
+}
+
+/* Returns false if the expression calls no generator. */
+bool
+find_generator_call(Node *expression, GeneratorCall *found)
+{
+	if (!generator_call_walker(expression, found))
+		return false;
+	found->is_bare = strip_casts(expression) == (Node *) found->call;
+	return true;
+}
+
+/* In positional order, with the ones that were left out filled in. */
+List *
+generator_arguments(const FuncExpr *call)
+{
+	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(call->funcid));
+	List *arguments;
+
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for function %u", call->funcid);
+	arguments = expand_function_arguments(call->args, false,
+										  call->funcresulttype, tuple);
+	ReleaseSysCache(tuple);
+	return arguments;
+}

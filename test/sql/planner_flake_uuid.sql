@@ -1,0 +1,55 @@
+-- A flake column's index serves a comparison with a uuid.
+CREATE TABLE flakes (id flake PRIMARY KEY, n int);
+INSERT INTO flakes SELECT n::numeric, n FROM generate_series(1, 5000) AS n;
+CREATE TABLE uuids (id uuid PRIMARY KEY, n int);
+INSERT INTO uuids TABLE flakes;
+ANALYZE flakes, uuids;
+\pset tuples_only on
+\pset format unaligned
+\set id '''00000000-0000-0000-0000-00000000003d''::uuid'
+
+-- The library must be loaded, which reading one flake does.
+\c
+SELECT id FROM flakes WHERE n = 61;
+EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE id = :id;
+SET enable_bitmapscan = off;
+EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE :id > id;
+EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE id = ANY (ARRAY[:id, NULL]);
+SELECT count(*) FILTER (WHERE id < :id), (SELECT count(*) FROM flakes WHERE :id > id) FROM flakes;
+SELECT count(*) FROM flakes WHERE id > ALL (ARRAY[:id]);
+
+SET plan_cache_mode = force_generic_plan;
+PREPARE one (uuid) AS SELECT n FROM flakes WHERE id = $1;
+PREPARE several (uuid[]) AS SELECT n FROM flakes WHERE id = ANY ($1);
+EXPLAIN (COSTS OFF) EXECUTE one(:id);
+EXPLAIN (COSTS OFF) EXECUTE several(ARRAY[:id]);
+EXECUTE one(:id);
+EXECUTE several(ARRAY[:id]);
+EXPLAIN (COSTS OFF) SELECT n FROM flakes JOIN unnest(ARRAY[:id]) AS wanted ON id = wanted;
+EXPLAIN (COSTS OFF) SELECT n FROM (TABLE flakes UNION ALL TABLE flakes) AS twice WHERE id = :id;
+
+-- An index on a uuid keeps what it had.
+EXPLAIN (COSTS OFF) SELECT n FROM uuids WHERE id = 'z'::flake;
+EXPLAIN (COSTS OFF) SELECT uuids.n FROM flakes JOIN uuids ON flakes.id = uuids.id WHERE flakes.n = 1;
+EXPLAIN (COSTS OFF) SELECT uuids.n FROM flakes JOIN uuids ON flakes.id = uuids.id WHERE flakes.id = :id;
+ALTER TABLE flakes DROP CONSTRAINT flakes_pkey;
+CREATE INDEX flakes_as_uuid ON flakes ((id::uuid));
+EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE id = :id;
+DROP INDEX flakes_as_uuid;
+
+CREATE INDEX flakes_hashed ON flakes USING hash (id);
+EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE id = :id;
+
+CREATE DOMAIN flake_key AS flake;
+CREATE TABLE flake_parts (id flake_key) PARTITION BY RANGE (id);
+CREATE TABLE flake_parts_1 PARTITION OF flake_parts FOR VALUES FROM (MINVALUE) TO ('zz');
+CREATE TABLE flake_parts_2 PARTITION OF flake_parts FOR VALUES FROM ('zz') TO (MAXVALUE);
+EXPLAIN (COSTS OFF) SELECT FROM flake_parts WHERE id = :id;
+
+-- The index may be a partition's alone.
+CREATE TABLE flake_tenants (id flake, n int) PARTITION BY LIST (n);
+CREATE TABLE flake_tenant PARTITION OF flake_tenants (PRIMARY KEY (id)) DEFAULT;
+EXPLAIN (COSTS OFF) SELECT n FROM flake_tenants WHERE id = :id;
+
+DROP TABLE flakes, uuids, flake_parts, flake_tenants;
+DROP DOMAIN flake_key;
