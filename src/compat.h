@@ -58,6 +58,36 @@
 #define pg_cryptohash_error(context) "failure"
 #endif
 
+/* GRANT SET came with 15, and so did a record of who set a value. */
+#if PG_VERSION_NUM >= 150000
+#include "utils/acl.h"
+#define setting_role(record) ((record)->srole)
+#define setting_reset_role(record) ((record)->reset_srole)
+#define role_may_set(role, name)                                               \
+	(pg_parameter_aclcheck(name, role, ACL_SET) == ACLCHECK_OK)
+#else
+#define setting_role(record) InvalidOid
+#define setting_reset_role(record) InvalidOid
+#define role_may_set(role, name) false
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define EXECUTOR_RUN_PARAMETERS                                                \
+	QueryDesc *query, ScanDirection direction, uint64 count
+#define EXECUTOR_RUN_ARGUMENTS query, direction, count
+#else
+#define EXECUTOR_RUN_PARAMETERS                                                \
+	QueryDesc *query, ScanDirection direction, uint64 count, bool once
+#define EXECUTOR_RUN_ARGUMENTS query, direction, count, once
+#endif
+
+/* The timeline of a server that is not in recovery. */
+#if PG_VERSION_NUM >= 150000
+#define primary_timeline() GetWALInsertionTimeLine()
+#else
+#define primary_timeline() ThisTimeLineID
+#endif
+
 /* Every setting and placeholder that this process knows. */
 static inline struct config_generic **
 all_settings(int *count)
@@ -67,6 +97,21 @@ all_settings(int *count)
 #else
 	*count = GetNumConfigOptions();
 	return get_guc_variables();
+#endif
+}
+
+/* The server's record of a setting that exists. */
+static inline struct config_generic *
+setting_record(const char *name)
+{
+#if PG_VERSION_NUM >= 160000
+	return find_option(name, false, false, ERROR);
+#else
+	struct config_generic **record = get_guc_variables();
+
+	while (pg_strcasecmp((*record)->name, name) != 0)
+		record++;
+	return *record;
 #endif
 }
 

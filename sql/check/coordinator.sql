@@ -29,7 +29,17 @@ BEGIN
 			'Synchronize the clocks, or IDs of different servers will not sort by time.');
 	END IF;
 
-	worker := current_setting('idgen.worker_id');
+	IF (@extschema@.idgen_worker('default'::@extschema@.snowflake_layout)).source = 'leased' THEN
+		IF answer ->> 'may_lease' IS NULL THEN
+			RETURN QUERY VALUES ('error', 'idgen.lease', 'the coordinator''s idgen is too old to grant or extend a lease',
+				'Install the new package there, and run ALTER EXTENSION idgen UPDATE.');
+		ELSIF answer ->> 'may_lease' = 'false' THEN
+			RETURN QUERY VALUES ('error', 'idgen.lease', 'the role that this node connects as may not take or extend a lease',
+				'On the coordinator, grant it EXECUTE on idgen_lease_worker.');
+		END IF;
+	END IF;
+
+	SELECT worker_id INTO worker FROM @extschema@.idgen_status;
 	IF worker >= 0 AND answer ->> 'holder' IS NULL THEN
 		RETURN QUERY VALUES ('warning', 'idgen.worker_id',
 			format('worker ID %s is not registered, so the coordinator may give it to another node', worker),

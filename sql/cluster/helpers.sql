@@ -4,6 +4,9 @@
 -- SQL bodies, which are bound to OIDs right here. PL/pgSQL would look its tables
 -- up by name on each call, and whoever owns the schema can rename that and put
 -- objects of their own in its place.
+--
+-- They also set session_replication_role. A role that was granted ALL on the tables
+-- can add a trigger, which would otherwise run as that superuser.
 SET LOCAL search_path = pg_catalog, pg_temp;
 
 CREATE FUNCTION @extschema@.idgen_refuse(condition text, message text, detail text, hint text) RETURNS void

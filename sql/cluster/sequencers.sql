@@ -34,7 +34,7 @@ COMMENT ON FUNCTION @extschema@.sequencer_lock(text) IS 'internal: locks and ret
 
 CREATE FUNCTION @extschema@.sequencer_create(
 	name text, start bigint DEFAULT 1, range_size bigint DEFAULT 100000, max_value bigint DEFAULT NULL) RETURNS void
-	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica
 	BEGIN ATOMIC
 		SELECT @extschema@.idgen_refuse('invalid_parameter_value'::text,
 			format('invalid %s for sequencer "%s"', argument, @extschema@.idgen_registry_name(name)),
@@ -61,7 +61,7 @@ COMMENT ON FUNCTION @extschema@.sequencer_create(text, bigint, bigint, bigint) I
 	'on the coordinator, makes a named source of small, dense IDs';
 
 CREATE FUNCTION @extschema@.sequencer_drop(name text) RETURNS void
-	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica
 	BEGIN ATOMIC
 		SELECT @extschema@.sequencer_lock(name);
 
@@ -72,7 +72,7 @@ COMMENT ON FUNCTION @extschema@.sequencer_drop(text) IS
 	'on the coordinator, ends a sequencer''s grants; nodes still use up what they hold';
 
 CREATE FUNCTION @extschema@.sequencer_advance(name text, past bigint) RETURNS bigint
-	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica
 	BEGIN ATOMIC
 		SELECT @extschema@.idgen_refuse('invalid_parameter_value'::text,
 			format('cannot advance sequencer "%s" past %s', sequencer.name, coalesce(past::text, 'null')),
@@ -92,7 +92,7 @@ COMMENT ON FUNCTION @extschema@.sequencer_advance(text, bigint) IS
 -- why a node may ask for up to 32 ranges.
 CREATE FUNCTION @extschema@.sequencer_grant(
 	sequencer text, ranges integer, asker text, held bigint, OUT first_id bigint, OUT last_id bigint)
-	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica
 	BEGIN ATOMIC
 		SELECT CASE
 			WHEN held > granted_through THEN @extschema@.idgen_refuse('data_corrupted'::text,

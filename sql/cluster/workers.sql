@@ -5,33 +5,41 @@ CREATE VIEW @extschema@.idgen_workers AS
 	SELECT node_name, worker, server, claimed_at FROM @extschema@.idgen_worker_claims WHERE released_at IS NULL;
 COMMENT ON VIEW @extschema@.idgen_workers IS 'on the coordinator, the node names and their worker IDs';
 
--- A worker ID never used comes first, then the one released longest ago.
+CREATE VIEW @extschema@.idgen_leases AS
+	SELECT worker, server, since, until FROM @extschema@.idgen_worker_leases WHERE released_at IS NULL;
+COMMENT ON VIEW @extschema@.idgen_leases IS 'on the coordinator, the latest lease of each worker ID';
+
+-- A worker ID never used comes first, then the one released longest ago. A lease counts even
+-- after its end, since the claimant's clock may be behind.
 CREATE FUNCTION @extschema@.idgen_free_worker(largest integer) RETURNS integer
 	LANGUAGE sql STABLE
 	RETURN (
-		SELECT free.worker::integer
-		FROM (
-			(SELECT 1::bigint AS worker, NULL::timestamptz AS released_at
-			 UNION SELECT worker + 1::bigint AS worker, NULL AS released_at FROM @extschema@.idgen_worker_claims
-			 EXCEPT SELECT worker, NULL AS released_at FROM @extschema@.idgen_worker_claims)
-			UNION ALL
-			SELECT worker, released_at FROM @extschema@.idgen_worker_claims WHERE released_at IS NOT NULL
-		) AS free
-		WHERE free.worker BETWEEN 1 AND largest
-		ORDER BY free.released_at NULLS FIRST, free.worker
+		WITH used AS (
+			SELECT worker, max(coalesce(released_at, 'infinity')) AS free_since
+			FROM (
+				SELECT worker, released_at FROM @extschema@.idgen_worker_claims
+				UNION ALL
+				SELECT worker, released_at FROM @extschema@.idgen_worker_leases) AS holders
+			GROUP BY worker
+		), candidates AS (
+			SELECT 1::bigint AS worker
+			UNION SELECT worker FROM used
+			UNION SELECT worker + 1::bigint AS worker FROM used
+		)
+		SELECT candidates.worker::integer
+		FROM candidates LEFT JOIN used ON used.worker = candidates.worker
+		WHERE candidates.worker BETWEEN 1 AND largest AND (free_since IS NULL OR free_since < 'infinity')
+		ORDER BY free_since NULLS FIRST, candidates.worker
 		LIMIT 1);
 COMMENT ON FUNCTION @extschema@.idgen_free_worker(integer) IS 'internal: the worker ID that the next claim gets';
 
 CREATE FUNCTION @extschema@.idgen_lock_workers() RETURNS void
-	LANGUAGE sql
-	BEGIN ATOMIC
-		SELECT pg_advisory_xact_lock('@extschema@.idgen_worker_claims'::regclass::integer, 0);
-	END;
-COMMENT ON FUNCTION @extschema@.idgen_lock_workers() IS 'internal: makes claims and releases take turns';
+	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE;
+COMMENT ON FUNCTION @extschema@.idgen_lock_workers() IS 'internal: makes claims, leases and releases take turns';
 
 -- Answers with the worker ID and, if the name has moved, a space and its last server.
 CREATE FUNCTION @extschema@.idgen_register_worker(node text, claimant text, largest integer, wanted integer) RETURNS text
-	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica
 	BEGIN ATOMIC
 		SELECT @extschema@.idgen_lock_workers();
 
@@ -49,6 +57,13 @@ CREATE FUNCTION @extschema@.idgen_register_worker(node text, claimant text, larg
 			'Ask for another, or leave the choice to the coordinator.'::text)
 		FROM @extschema@.idgen_workers
 		WHERE worker = wanted AND node_name <> node;
+
+		SELECT @extschema@.idgen_refuse('duplicate_object'::text,
+			format('worker ID %s is taken', worker),
+			format('It was leased to %s.', server),
+			'Ask for another. If that server has stopped, run idgen_release_lease() on the coordinator.'::text)
+		FROM @extschema@.idgen_leases
+		WHERE worker = wanted;
 
 		SELECT @extschema@.idgen_refuse('configuration_limit_exceeded'::text,
 			'no worker ID is free'::text,
@@ -72,7 +87,7 @@ COMMENT ON FUNCTION @extschema@.idgen_register_worker(text, text, integer, integ
 	'internal: the coordinator''s side of idgen_claim_worker; grant it to the role that nodes connect as';
 
 CREATE FUNCTION @extschema@.idgen_release_worker(node_name text) RETURNS integer
-	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica
 	BEGIN ATOMIC
 		SELECT @extschema@.idgen_lock_workers();
 
@@ -94,7 +109,11 @@ COMMENT ON FUNCTION @extschema@.idgen_release_worker(text) IS
 CREATE FUNCTION @extschema@.idgen_answer_poll(asker text, its_worker integer) RETURNS json
 	LANGUAGE sql
 	RETURN (
-		SELECT json_build_object('clock', clock_timestamp(), 'holder', node_name, 'server', server, 'same', server = asker)
+		SELECT json_build_object('clock', clock_timestamp(), 'holder', node_name, 'server', server, 'same', server = asker,
+			'may_lease', (
+				SELECT has_function_privilege(oid, 'EXECUTE') FROM pg_proc
+				WHERE proname = 'idgen_lease_worker'
+					AND oid IN (SELECT objid FROM pg_depend WHERE (classid, deptype) = ('pg_proc'::regclass, 'e'))))
 		FROM (SELECT) AS one_row LEFT JOIN @extschema@.idgen_workers ON worker = its_worker);
 COMMENT ON FUNCTION @extschema@.idgen_answer_poll(text, integer) IS
-	'internal: the coordinator''s clock, and who holds a worker ID';
+	'internal: the coordinator''s clock, who holds a worker ID, and whether the caller may lease one';

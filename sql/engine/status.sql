@@ -11,7 +11,9 @@ CREATE VIEW idgen_status AS SELECT * FROM idgen_status_row();
 COMMENT ON VIEW idgen_status IS
 	'this server''s worker, this database''s reservation, and trouble with the clock since the server started';
 
-CREATE FUNCTION idgen_rejected_setting() RETURNS pg_catalog.text
-	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
-COMMENT ON FUNCTION idgen_rejected_setting() IS
-	'internal: the error that a rejected setting gives generators in this connection, or NULL';
+CREATE FUNCTION idgen_worker(
+	layout snowflake_layout DEFAULT 'default',
+	OUT worker integer, OUT source pg_catalog.text, OUT lease_until pg_catalog.timestamptz)
+	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION idgen_worker(snowflake_layout) IS
+	'the worker of this connection''s Snowflake IDs and where it comes from; NULL while there is none';

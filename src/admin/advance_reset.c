@@ -8,6 +8,7 @@
 
 #include "utils/rel.h"
 
+#include "engine/borrowed_lead.h"
 #include "engine/counters.h"
 #include "engine/generator.h"
 #include "engine/reservation.h"
@@ -17,6 +18,23 @@
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
+#include "worker/lease_cache.h"
+
+/*
+ * Waits, for less than a second, until the longest tick that follows past_ms is
+ * within max_lead.  Otherwise a loop of advances would keep that tick out of
+ * reach for good, in every database.
+ */
+static void
+wait_for_room(int64 past_ms, ClockWait *wait)
+{
+	int64 next_tick_ms = (int64) (tick_at(TICK_1S, past_ms) + 1) *
+						 tick_ms(TICK_1S);
+	int64 left_ms = next_tick_ms - (clock_now_ms() + idgen_max_lead_ms);
+
+	while (left_ms > 0)
+		left_ms -= clock_sleep(wait, left_ms);
+}
 
 SQL_FUNCTION(idgen_advance);
 Datum
@@ -36,6 +54,12 @@ idgen_advance(PG_FUNCTION_ARGS)
 						  unix_ms_to_cstring(now_ms), idgen_max_lead_ms),
 				errhint("Check both servers' clocks and the layout that gave this time, or wait until it is nearer."));
 
+	if (past_ms > now_ms)
+	{
+		wait_for_room(past_ms, &wait);
+		borrowed_lead_note(past_ms + 1, clock_now_ms());
+	}
+
 	/* Durable first: no counter may stand beyond the reservation. */
 	while (!reservation_covers(past_ms + 1, clock_now_ms()))
 		reservation_renew(past_ms + 1, &wait);
@@ -48,14 +72,16 @@ idgen_advance(PG_FUNCTION_ARGS)
 static void
 rewind_to_clock(Relation sequence, int64 far_ms, int64 now_ms)
 {
-	counters_rewind(far_ms, now_ms);
+	borrowed_lead_forget();
 
 	/*
 	 * Every reservation now counts as inherited.  One that is still far ahead
 	 * makes its database fail until it is reset too.  Any other binds the
 	 * counters again, so that database repeats nothing.
 	 */
-	reservation_cache_clear();
+	reservation_cache_begin_reset();
+	counters_rewind(far_ms, now_ms);
+	reservation_cache_end_reset();
 
 	if (reservation_seq_read(sequence) > far_ms)
 		reservation_seq_write_and_flush(sequence,
@@ -80,6 +106,7 @@ idgen_reset(PG_FUNCTION_ARGS)
 
 	if (XactReadOnly)
 		report_read_only("idgen_reset()");
+	PreventCommandIfParallelMode("idgen_reset()");
 
 	sequence = reservation_seq_lock(true);
 	now_ms = clock_now_ms();
@@ -102,6 +129,8 @@ idgen_reset(PG_FUNCTION_ARGS)
 	/* UUIDs put no span at risk, as their random bits keep them apart. */
 	if (!dry_run)
 		uuid_clock_rewind(far_ms);
+	if (!dry_run && idgen_auto_worker == AUTO_WORKER_LEASED)
+		lease_cache_drop_all();
 
 	values[0] = TimestampTzGetDatum(unix_ms_to_timestamp(now_ms));
 	values[1] = TimestampTzGetDatum(unix_ms_to_timestamp(until_ms));

@@ -9,13 +9,10 @@
 
 #include "compat.h"
 
-#include "utils/builtins.h"
-
 #include "engine/clock.h"
 #include "engine/counters.h"
 #include "engine/reservation_sequence.h"
 #include "runtime/guc.h"
-#include "runtime/guc_guard.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
 #include "worker/flake_worker.h"
@@ -60,16 +57,4 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	};
 
 	return return_record(fcinfo, values, nulls, NUM_COLUMNS);
-}
-
-SQL_FUNCTION(idgen_rejected_setting);
-Datum
-idgen_rejected_setting(PG_FUNCTION_ARGS)
-{
-	const char *detail;
-	const char *problem = guc_guard_problem(&detail);
-
-	if (problem == NULL)
-		PG_RETURN_NULL();
-	PG_RETURN_TEXT_P(cstring_to_text(problem));
 }

@@ -15,6 +15,7 @@
 #include "engine/clock.h"
 #include "engine/counters.h"
 #include "runtime/shmem.h"
+#include "util/atomic_max.h"
 
 typedef union Counter
 {
@@ -27,6 +28,9 @@ typedef struct Counters
 	Counter counters[NUM_TICK_UNITS][MAX_SEQUENCE_BITS];
 	pg_atomic_uint64 floor_ms; /* see counters_floor_ms() */
 } Counters;
+
+StaticAssertDecl(offsetof(Counters, floor_ms) == 80 * PG_CACHE_LINE_SIZE,
+				 "backends of 1.0 share this struct");
 
 static void
 initialize_counters(void *area)
@@ -59,15 +63,6 @@ full_tick(TickUnit unit, int sequence_bits, int64 unix_ms)
 	return ((tick_at(unit, unix_ms) + 1) << sequence_bits) - 1;
 }
 
-static void
-raise_to(pg_atomic_uint64 *word, uint64 floor)
-{
-	uint64 seen = pg_atomic_read_u64(word);
-
-	while (seen < floor && !pg_atomic_compare_exchange_u64(word, &seen, floor))
-		;
-}
-
 /* From now on, every ID is in a tick that starts at floor_ms or later. */
 void
 counters_raise(int64 floor_ms)
@@ -75,11 +70,12 @@ counters_raise(int64 floor_ms)
 	if (floor_ms <= 0)
 		return;
 	if (floor_ms > clock_now_ms() + 1)
-		raise_to(&shared_counters()->floor_ms, floor_ms);
+		atomic_raise_to(&shared_counters()->floor_ms, floor_ms);
 
 	for (int unit = 0; unit < NUM_TICK_UNITS; unit++)
 		for (int bits = 1; bits <= MAX_SEQUENCE_BITS; bits++)
-			raise_to(counter_for(unit, bits), full_tick(unit, bits, floor_ms - 1));
+			atomic_raise_to(counter_for(unit, bits),
+							full_tick(unit, bits, floor_ms - 1));
 }
 
 /*
@@ -92,7 +88,20 @@ counters_floor_ms(void)
 	return (int64) pg_atomic_read_u64(&shared_counters()->floor_ms);
 }
 
-/* Takes each counter that is past from_ms back to the tick of to_ms. */
+/* From now on, every ID is in a tick that no ID has used. */
+void
+counters_end_ticks(void)
+{
+	for (int unit = 0; unit < NUM_TICK_UNITS; unit++)
+		for (int bits = 1; bits <= MAX_SEQUENCE_BITS; bits++)
+			pg_atomic_fetch_or_u64(counter_for(unit, bits),
+								   (UINT64CONST(1) << bits) - 1);
+}
+
+/*
+ * Takes each counter that is past from_ms back to the tick of to_ms.  Only for
+ * use under reservation_cache_begin_reset().
+ */
 void
 counters_rewind(int64 from_ms, int64 to_ms)
 {

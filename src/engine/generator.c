@@ -6,7 +6,9 @@
  */
 #include "postgres.h"
 
+#include "engine/borrowed_lead.h"
 #include "engine/generator.h"
+#include "util/atomic_max.h"
 #include "util/unix_time.h"
 
 void
@@ -18,6 +20,14 @@ generator_init(Generator *generator, TickUnit unit, int sequence_bits,
 	generator->sequence_bits = sequence_bits;
 	generator->starts_ms = starts_ms;
 	generator->ends_ms = ends_ms;
+}
+
+/* From now on, every value is in a later tick than this. */
+void
+generator_end_tick(const Generator *generator, int64 tick)
+{
+	atomic_raise_to(generator->counter,
+					((uint64) (tick + 1) << generator->sequence_bits) - 1);
 }
 
 void
@@ -32,36 +42,78 @@ generator_refuse_clock(int64 now_ms)
 			errhint("Correct the system clock."));
 }
 
+/* Is this time in the first tick after counters_raise(), or before it? */
+static bool
+is_at_floor(TickUnit unit, int64 time_ms)
+{
+	return time_ms < counters_floor_ms() + tick_ms(unit);
+}
+
 /*
- * The next ID, of time next_ms, seems to lead by too much.  Sleep, or fail if
- * that would take too long.
- *
- * Only the way up to the last ID, of time last_ms, counts against max_wait.
- * The rest is the wait for a full tick to end.
+ * The next ID opens a tick that the clock has not reached.  If a floor put it
+ * there, whoever raised the floor has accounted for the lead.
  */
 void
-generator_wait(const Generator *generator, int64 last_ms, int64 next_ms,
-			   ClockWait *wait)
+generator_note_carry(const Generator *generator, int64 next_ms, int64 now_ms)
+{
+	if (!is_at_floor(generator->unit, next_ms))
+		borrowed_lead_note(next_ms, now_ms);
+}
+
+/*
+ * The time from which a step of the clock is measured, given the last ID's.  A
+ * lead that this session could have borrowed itself does not count.
+ */
+int64
+generator_origin_ms(int64 last_ms)
+{
+	int64 origin_ms = borrowed_lead_origin_ms(last_ms);
+
+	return last_ms - origin_ms <= idgen_max_lead_ms ? origin_ms : last_ms;
+}
+
+/*
+ * The next ID, of time next_ms, seems to lead by too much.  Returns true if it
+ * may be issued all the same.  Otherwise sleeps and returns false, or fails if
+ * the wait would take too long.
+ *
+ * Only a step of the clock counts against max_wait.  The wait for a full tick
+ * to end does not, and neither does the wait for a borrowed lead to shrink.
+ */
+bool
+generator_allow_lead(const Generator *generator, int64 last_ms, int64 next_ms,
+					 ClockWait *wait)
 {
 	/* Look again: being descheduled after a reading looks like a step back. */
 	int64 now_ms = clock_now_ms();
 	int64 allowed_ms = now_ms + idgen_max_lead_ms;
 	int64 patience_ms = idgen_max_wait_ms;
-	int64 floor_ms = counters_floor_ms();
+	int64 origin_ms;
 
 	if (next_ms <= allowed_ms)
-		return;
+		return true;
 	if (last_ms <= allowed_ms)
 	{
 		clock_sleep(wait, next_ms - allowed_ms);
-		return;
+		return false;
+	}
+
+	/* Within the tolerance, the limit stays where it was before the step. */
+	origin_ms = generator_origin_ms(last_ms);
+	if (origin_ms <= allowed_ms)
+	{
+		if (next_ms <= origin_ms + idgen_max_lead_ms)
+			return true;
+		clock_sleep(wait, next_ms - allowed_ms);
+		return false;
 	}
 
 	/* A session that is allowed more lead has resumed from a reservation. */
-	if (last_ms < floor_ms + tick_ms(generator->unit))
+	if (is_at_floor(generator->unit, last_ms))
 		patience_ms += CLOCK_SLACK_MS;
 
-	if (wait->behind_ms + (last_ms - allowed_ms) > patience_ms)
+	if (wait->behind_ms + (origin_ms - allowed_ms) > patience_ms)
 		clock_fail("the newest ID", last_ms, now_ms);
-	wait->behind_ms += clock_sleep(wait, last_ms - allowed_ms);
+	wait->behind_ms += clock_sleep(wait, origin_ms - allowed_ms);
+	return false;
 }

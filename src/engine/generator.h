@@ -37,19 +37,25 @@ typedef struct TickAndSequence
 
 extern void generator_init(Generator *generator, TickUnit unit,
 						   int sequence_bits, int64 starts_ms, int64 ends_ms);
-extern void generator_wait(const Generator *generator, int64 last_ms,
-						   int64 next_ms, ClockWait *wait);
+extern bool generator_allow_lead(const Generator *generator, int64 last_ms,
+								 int64 next_ms, ClockWait *wait);
+extern void generator_note_carry(const Generator *generator, int64 next_ms,
+								 int64 now_ms);
+extern int64 generator_origin_ms(int64 last_ms);
+extern void generator_end_tick(const Generator *generator, int64 tick);
 extern void generator_refuse_clock(int64 now_ms);
 
 /*
- * Issues the next stamp.  If the format cannot hold its time, issues nothing
- * and returns false, with that time in stamp->tick.
+ * Issues "count" consecutive values of one tick, which must be able to hold
+ * them, and gives the first.  If the format cannot hold their time, issues
+ * nothing and returns false, with that time in first->tick.
  */
 static pg_attribute_always_inline bool
-generator_next(const Generator *generator, TickAndSequence *stamp)
+generator_next(const Generator *generator, int count, TickAndSequence *first)
 {
 	TickUnit unit = generator->unit;
 	int bits = generator->sequence_bits;
+	uint64 sequence_mask = (UINT64CONST(1) << bits) - 1;
 	ClockWait wait = {0};
 
 	for (;;)
@@ -63,19 +69,28 @@ generator_next(const Generator *generator, TickAndSequence *stamp)
 			generator_refuse_clock(now_ms);
 
 		next = Max(last + 1, tick_at(unit, now_ms) << bits);
+		if ((next & sequence_mask) + (count - 1) > sequence_mask)
+			next = (next | sequence_mask) + 1;
 		next_ms = counter_time_ms(next, unit, bits);
-		stamp->tick = (int64) (next >> bits);
-		stamp->sequence = (int32) (next & ((1U << bits) - 1));
+		first->tick = (int64) (next >> bits);
+		first->sequence = (int32) (next & sequence_mask);
 
-		if (unlikely(next_ms > now_ms + idgen_max_lead_ms))
-			generator_wait(generator, counter_time_ms(last, unit, bits),
-						   next_ms, &wait);
-		else if (unlikely(next_ms < generator->starts_ms ||
-						  next_ms >= generator->ends_ms))
+		if (unlikely(next_ms > now_ms + idgen_max_lead_ms) &&
+			!generator_allow_lead(generator, counter_time_ms(last, unit, bits),
+								  next_ms, &wait))
+			continue;
+		if (unlikely(next_ms < generator->starts_ms ||
+					 next_ms >= generator->ends_ms))
 			return false;
-		else if (unlikely(!reservation_covers(next_ms, now_ms)))
+		if (unlikely(first->sequence == 0 && next_ms > now_ms))
+			generator_note_carry(generator, next_ms, now_ms);
+
+		/* A value that was taken during a reset is thrown away; see README. */
+		if (unlikely(!reservation_covers(next_ms, now_ms)))
 			reservation_renew(next_ms, &wait);
-		else if (pg_atomic_compare_exchange_u64(generator->counter, &last, next))
+		else if (pg_atomic_compare_exchange_u64(generator->counter, &last,
+												next + (count - 1)) &&
+				 likely(!reservation_was_reset()))
 			return true;
 	}
 }

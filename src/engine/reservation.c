@@ -7,8 +7,8 @@
  * that this run of the server did not write starts above it, wherever the clock
  * then stands.
  *
- * reservation_sequence.c keeps the value and has the locking rules, and
- *reservation_cache.c knows whose it is.  Each backend caches it, and comes here
+ * reservation_sequence.c stores the value, and reservation_cache.c knows
+ *whether this run wrote it.  Each backend keeps a view of it, and comes here
  *about once a second.
  */
 #include "postgres.h"
@@ -16,6 +16,7 @@
 #include "utils/inval.h"
 #include "utils/rel.h"
 
+#include "engine/borrowed_lead.h"
 #include "engine/counters.h"
 #include "engine/reservation.h"
 #include "engine/reservation_cache.h"
@@ -45,9 +46,18 @@ invalidate_view(Datum arg, Oid relation)
 		my_reservation.until_ms = my_reservation.renew_at_ms = 0;
 }
 
+/* The time by which a reservation is held against the horizon. */
+int64
+reservation_origin_ms(int64 until_ms, int64 now_ms)
+{
+	if (until_ms <= reservation_horizon_ms(now_ms))
+		return until_ms;
+	return borrowed_lead_origin_ms(until_ms);
+}
+
 /*
- * With the store locked, brings our view up to date and past id_ms.  Returns 0,
- * or how long to wait for the clock before trying again.
+ * With the sequence locked, brings our view up to date and past id_ms.  Returns
+ * 0, or how long to wait for the clock before trying again.
  */
 static int64
 renew_locked(Relation sequence, int64 id_ms)
@@ -60,7 +70,8 @@ renew_locked(Relation sequence, int64 id_ms)
 	bool inherited = stored_ms != cached.last_written_ms;
 
 	/* Fail before the counters see it, or all databases would fail. */
-	if (until_ms > reservation_horizon_ms(now_ms))
+	if ((inherited ? until_ms : reservation_origin_ms(until_ms, now_ms)) >
+		reservation_horizon_ms(now_ms))
 		clock_fail("this database's reservation", until_ms, now_ms);
 
 	id_ms = Max(id_ms, now_ms);
@@ -75,12 +86,16 @@ renew_locked(Relation sequence, int64 id_ms)
 		if (stored_ms > allowed_ms)
 			return stored_ms - allowed_ms;
 
+		/* A restart alone leaves no more than PAST_CLOCK_MS. */
+		if (stored_ms > now_ms + PAST_CLOCK_MS)
+			borrowed_lead_note(stored_ms, now_ms);
+
 		/* This must bind every counter before the cache calls it ours. */
 		counters_raise(stored_ms);
 		id_ms = Max(id_ms, stored_ms);
 	}
 
-	/* An inherited value is always rewritten: nobody need have flushed it. */
+	/* An inherited value may never have been flushed, so write it again. */
 	if (inherited || id_ms >= until_ms - EARLY_MS)
 	{
 		until_ms = Max(until_ms, Max(now_ms + PAST_CLOCK_MS, id_ms + PAST_ID_MS));
@@ -90,6 +105,7 @@ renew_locked(Relation sequence, int64 id_ms)
 
 	my_reservation.until_ms = until_ms;
 	my_reservation.renew_at_ms = until_ms - EARLY_MS;
+	my_reservation.origin_ms = reservation_origin_ms(until_ms, now_ms);
 	my_reservation.sequence = oid;
 	my_reservation.generation = cached.generation;
 	return 0;

@@ -40,6 +40,8 @@ typedef struct ReservationCache
 	CacheEntry entries[CACHE_ENTRIES];
 } ReservationCache;
 
+StaticAssertDecl(sizeof(CacheEntry) == 16, "backends of 1.0 share this struct");
+
 static void
 initialize_cache(void *area)
 {
@@ -131,14 +133,23 @@ reservation_cache_record(Oid sequence, int64 last_written_ms, int64 now_ms,
 	LWLockRelease(&cache->lock);
 }
 
-/* Makes every reservation an inherited one, at each backend's next call. */
+/*
+ * Makes every reservation an inherited one, and keeps all backends from
+ * renewing until reservation_cache_end_reset().  In between, and only then,
+ * counters may be lowered; see README.
+ */
 void
-reservation_cache_clear(void)
+reservation_cache_begin_reset(void)
 {
 	ReservationCache *cache = shared_cache();
 
 	LWLockAcquire(&cache->lock, LW_EXCLUSIVE);
 	cache->used = 0;
 	pg_atomic_fetch_add_u32(&cache->generation, 1);
-	LWLockRelease(&cache->lock);
+}
+
+void
+reservation_cache_end_reset(void)
+{
+	LWLockRelease(&shared_cache()->lock);
 }

@@ -21,6 +21,7 @@ extern pg_atomic_uint32 *reservation_cache_generation(void);
 extern CachedReservation reservation_cache_read(Oid sequence, int64 now_ms);
 extern void reservation_cache_record(Oid sequence, int64 last_written_ms,
 									 int64 now_ms, uint32 generation);
-extern void reservation_cache_clear(void);
+extern void reservation_cache_begin_reset(void);
+extern void reservation_cache_end_reset(void);
 
 #endif /* IDGEN_RESERVATION_CACHE_H */

@@ -5,11 +5,7 @@
  * A sequence ignores rollback, is WAL-logged, reaches standbys, and travels
  * with pg_dump and pg_upgrade.  Callers need no rights on it.
  *
- * setval() takes no lock that excludes another setval(), so two renewals could
- * write the smaller value last.  A renewal lock, held only from the read to the
- * flush, prevents that.  It is taken after the lock on the sequence: a backend
- * that held it while queued behind DDL would block the very transactions that
- * the DDL waits for.
+ * README, in this folder, explains the two locks and their order.
  */
 #include "postgres.h"
 
@@ -23,6 +19,7 @@
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/fmgrprotos.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
@@ -93,6 +90,21 @@ set_renewal_tag(LOCKTAG *tag, Relation sequence)
 }
 
 /*
+ * The holder is flushing a renewal.  To the user that is no wait for a lock,
+ * any more than a commit is, so lock_timeout must not end it.
+ */
+static void
+wait_for_renewal_lock(const LOCKTAG *tag)
+{
+	int level = NewGUCNestLevel();
+
+	(void) set_config_option("lock_timeout", "0", PGC_USERSET, PGC_S_SESSION,
+							 GUC_ACTION_SAVE, true, 0, false);
+	(void) LockAcquire(tag, ExclusiveLock, false, false);
+	AtEOXact_GUC(true, level);
+}
+
+/*
  * Opens the sequence as its only writer.  Returns NULL if that would mean
  * waiting and "wait" is false.
  */
@@ -107,11 +119,14 @@ reservation_seq_lock(bool wait)
 	check_durable(sequence);
 
 	set_renewal_tag(&tag, sequence);
-	if (LockAcquire(&tag, ExclusiveLock, false, !wait) == LOCKACQUIRE_NOT_AVAIL)
+	if (LockAcquire(&tag, ExclusiveLock, false, true) != LOCKACQUIRE_NOT_AVAIL)
+		return sequence;
+	if (!wait)
 	{
 		relation_close(sequence, RowExclusiveLock);
 		return NULL;
 	}
+	wait_for_renewal_lock(&tag);
 	return sequence;
 }
 

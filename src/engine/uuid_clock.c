@@ -85,15 +85,25 @@ uuid_clock_next_ticks(void)
 	return advance(&shared_clocks()->ticks, gregorian_ticks(now_unix_ns()));
 }
 
+/* Of two resets at once, the second must not undo what followed the first. */
+static void
+rewind_counter(pg_atomic_uint64 *counter, uint64 from, uint64 to)
+{
+	uint64 seen = pg_atomic_read_u64(counter);
+
+	while (seen > from && !pg_atomic_compare_exchange_u64(counter, &seen, to))
+		;
+}
+
 /* A counter that is past from_ms starts again from the clock. */
 void
 uuid_clock_rewind(int64 from_ms)
 {
 	UuidClocks *clocks = shared_clocks();
 	uint64 from_ns = (uint64) from_ms * NSECS_PER_MS;
+	uint64 now_ns = now_unix_ns();
 
-	if (pg_atomic_read_u64(&clocks->unix_time) > v7_time(from_ns))
-		pg_atomic_write_u64(&clocks->unix_time, 0);
-	if (pg_atomic_read_u64(&clocks->ticks) > gregorian_ticks(from_ns))
-		pg_atomic_write_u64(&clocks->ticks, 0);
+	rewind_counter(&clocks->unix_time, v7_time(from_ns), v7_time(now_ns));
+	rewind_counter(&clocks->ticks, gregorian_ticks(from_ns),
+				   gregorian_ticks(now_ns));
 }

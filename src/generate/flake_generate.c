@@ -22,7 +22,7 @@ next_flake(const macaddr *worker)
 		generator_init(&generator, TICK_1MS, FLAKE_SEQUENCE_BITS, 0, PG_INT64_MAX);
 
 	/* A flake holds every time that the generator accepts from the clock. */
-	if (unlikely(!generator_next(&generator, &stamp)))
+	if (unlikely(!generator_next(&generator, 1, &stamp)))
 		elog(ERROR, "time does not fit a flake");
 	return flake_pack(stamp.tick, mac_to_number(worker), stamp.sequence);
 }

@@ -1,99 +1,112 @@
 /*
  * snowflake_generate.c
- *		snowflake_nextval() and snowflake_lastval().
+ *		snowflake_nextval(), snowflake_reserve() and snowflake_lastval().
  */
 #include "postgres.h"
 
 #include "compat.h"
 
-#include "utils/hsearch.h"
-
-#include "engine/generator.h"
 #include "format/snowflake/snowflake.h"
-#include "runtime/guc.h"
+#include "generate/layout_state.h"
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
-#include "worker/worker_id.h"
 
-#define NO_ID (-1)
-
-/* A layout that this backend has been asked to generate. */
-typedef struct LayoutState
+static inline int64
+pack_id(LayoutState *state, TickAndSequence value, int worker)
 {
-	Layout layout; /* hash key */
-	Generator generator;
-	int64 epoch_tick;
-	int64 last_id; /* or NO_ID */
-} LayoutState;
-
-static HTAB *layout_states;
-
-static LayoutState *
-find_state(const Layout *layout)
-{
-	return layout_states ? hash_search(layout_states, layout, HASH_FIND, NULL)
-						 : NULL;
+	state->last_id = layout_pack(&state->layout, value.tick - state->epoch_tick,
+								 idgen_datacenter_id, worker, value.sequence);
+	return state->last_id;
 }
 
-static LayoutState *
-add_state(const Layout *layout)
+static void
+report_time(const Layout *layout, TickAndSequence value)
 {
-	LayoutState state = {.layout = *layout,
-						 .epoch_tick = layout->epoch_ms / tick_ms(layout->unit),
-						 .last_id = NO_ID};
-	LayoutState *entry;
-
-	/* This can fail, so it comes before the entry exists. */
-	generator_init(&state.generator, layout->unit, layout->bits[FIELD_SEQUENCE],
-				   layout->epoch_ms, layout_ends_ms(layout));
-
-	if (layout_states == NULL)
-	{
-		HASHCTL options = {.keysize = sizeof(Layout),
-						   .entrysize = sizeof(LayoutState)};
-
-		layout_states = hash_create("idgen layouts", 8, &options,
-									HASH_ELEM | HASH_BLOBS);
-	}
-	entry = hash_search(layout_states, layout, HASH_ENTER, NULL);
-	*entry = state;
-	return entry;
+	snowflake_report_time(layout, unix_ms_to_timestamp(value.tick *
+													   tick_ms(layout->unit)));
 }
 
-/* A call site nearly always passes one layout, so fn_extra points at it. */
 static inline LayoutState *
-state_for_call(FunctionCallInfo fcinfo, const Layout *layout)
+prepare(FunctionCallInfo fcinfo, const Layout *layout)
 {
-	LayoutState *state = fcinfo->flinfo->fn_extra;
+	snowflake_check_fits(layout, FIELD_DATACENTER, idgen_datacenter_id,
+						 "idgen.datacenter_id");
+	return layout_state_for_call(fcinfo, layout);
+}
 
-	if (likely(state != NULL && layout_equal(&state->layout, layout)))
-		return state;
+/* "setting" names where the worker came from, or is NULL for an argument. */
+static pg_attribute_always_inline int64
+next_of_worker(FunctionCallInfo fcinfo, const Layout *layout, int count,
+			   int worker, const char *setting)
+{
+	LayoutState *state;
+	TickAndSequence value;
 
-	state = find_state(layout);
-	return fcinfo->flinfo->fn_extra = state ? state : add_state(layout);
+	snowflake_check_fits(layout, FIELD_WORKER, worker, setting);
+	state = prepare(fcinfo, layout);
+	if (unlikely(!generator_next(&state->generator, count, &value)))
+		report_time(layout, value);
+	return pack_id(state, value, worker);
+}
+
+/* Finds the automatic worker for an ID of this tick, and fences it in. */
+static void
+update_view(LayoutState *state, TickAndSequence value)
+{
+	const Layout *layout = &state->layout;
+	const Generator *whole = &state->generator;
+	int64 id_ms = value.tick * tick_ms(layout->unit);
+
+	if (id_ms < whole->starts_ms || id_ms >= whole->ends_ms)
+		report_time(layout, value);
+
+	state->view = worker_view_for(layout, id_ms);
+	state->fenced = *whole;
+	state->fenced.starts_ms = Max(whole->starts_ms, state->view.since_ms);
+	state->fenced.ends_ms = Min(whole->ends_ms, state->view.until_ms);
+
+	/* Within one tick, a lower worker would make this connection's IDs go back. */
+	if (state->last_id != NO_ID &&
+		layout_extract(layout, FIELD_WORKER, state->last_id) != state->view.worker)
+		generator_end_tick(whole,
+						   state->epoch_tick + layout_extract(layout, FIELD_TIME,
+															  state->last_id));
+}
+
+/* The view is void or has run out. */
+static pg_noinline int64
+next_automatic_slowly(LayoutState *state, int count)
+{
+	TickAndSequence value;
+
+	/* A generator that holds no time tells us that of the next ID. */
+	state->view.version = 0;
+	state->fenced = state->generator;
+	state->fenced.ends_ms = state->fenced.starts_ms;
+
+	while (!generator_next(&state->fenced, count, &value) ||
+		   !worker_view_holds(&state->view))
+		update_view(state, value);
+	return pack_id(state, value, state->view.worker);
 }
 
 static pg_attribute_always_inline int64
-next_id(FunctionCallInfo fcinfo, int worker, const char *worker_setting)
+next_id(FunctionCallInfo fcinfo, const Layout *layout, int count)
 {
-	const Layout *layout = PG_GETARG_LAYOUT(0);
 	LayoutState *state;
-	TickAndSequence stamp;
+	TickAndSequence value;
 
-	require_argument(fcinfo, 0, "layout");
-	snowflake_check_fits(layout, FIELD_WORKER, worker, worker_setting);
-	snowflake_check_fits(layout, FIELD_DATACENTER, idgen_datacenter_id,
-						 "idgen.datacenter_id");
+	if (idgen_worker_id != WORKER_UNSET)
+		return next_of_worker(fcinfo, layout, count, idgen_worker_id,
+							  "idgen.worker_id");
 
-	state = state_for_call(fcinfo, layout);
-	if (unlikely(!generator_next(&state->generator, &stamp)))
-		snowflake_report_time(layout, unix_ms_to_timestamp(
-										  stamp.tick * tick_ms(layout->unit)));
-
-	state->last_id = layout_pack(layout, stamp.tick - state->epoch_tick,
-								 idgen_datacenter_id, worker, stamp.sequence);
-	return state->last_id;
+	state = prepare(fcinfo, layout);
+	if (likely(state->view.version == auto_worker_version &&
+			   generator_next(&state->fenced, count, &value) &&
+			   worker_view_holds(&state->view)))
+		return pack_id(state, value, state->view.worker);
+	return next_automatic_slowly(state, count);
 }
 
 SQL_FUNCTION(idgen_snowflake_nextval);
@@ -101,7 +114,8 @@ Datum
 idgen_snowflake_nextval(PG_FUNCTION_ARGS)
 {
 	check_can_generate("snowflake_nextval()");
-	PG_RETURN_INT64(next_id(fcinfo, current_worker_id(), "idgen.worker_id"));
+	require_argument(fcinfo, 0, "layout");
+	PG_RETURN_INT64(next_id(fcinfo, PG_GETARG_LAYOUT(0), 1));
 }
 
 SQL_FUNCTION(idgen_snowflake_nextval_worker);
@@ -110,7 +124,39 @@ idgen_snowflake_nextval_worker(PG_FUNCTION_ARGS)
 {
 	check_can_generate("snowflake_nextval()");
 	require_argument(fcinfo, 1, "worker");
-	PG_RETURN_INT64(next_id(fcinfo, PG_GETARG_INT32(1), NULL));
+	require_argument(fcinfo, 0, "layout");
+	PG_RETURN_INT64(next_of_worker(fcinfo, PG_GETARG_LAYOUT(0), 1,
+								   PG_GETARG_INT32(1), NULL));
+}
+
+static void
+check_block(const Layout *layout, int count)
+{
+	int per_tick = (int) layout_max(layout, FIELD_SEQUENCE) + 1;
+
+	if (layout_shift(layout, FIELD_SEQUENCE) != 0)
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("IDs of layout \"%s\" are not consecutive numbers", layout_text(layout)),
+				errdetail("The sequence is not its lowest field."),
+				errhint("Use a layout that ends with the sequence, or call snowflake_nextval() for each ID."));
+	if (count < 1 || count > per_tick)
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("cannot reserve %d IDs of layout \"%s\"", count, layout_text(layout)),
+				errdetail("A block lies within one tick, which holds %d IDs.", per_tick),
+				errhint("Pass a count from 1 to %d.", per_tick));
+}
+
+SQL_FUNCTION(idgen_snowflake_reserve);
+Datum
+idgen_snowflake_reserve(PG_FUNCTION_ARGS)
+{
+	check_can_generate("snowflake_reserve()");
+	require_argument(fcinfo, 0, "count");
+	require_argument(fcinfo, 1, "layout");
+	check_block(PG_GETARG_LAYOUT(1), PG_GETARG_INT32(0));
+	PG_RETURN_INT64(next_id(fcinfo, PG_GETARG_LAYOUT(1), PG_GETARG_INT32(0)));
 }
 
 SQL_FUNCTION(idgen_snowflake_lastval);
@@ -118,7 +164,7 @@ Datum
 idgen_snowflake_lastval(PG_FUNCTION_ARGS)
 {
 	const Layout *layout = PG_GETARG_LAYOUT(0);
-	LayoutState *state = find_state(layout);
+	LayoutState *state = layout_state_find(layout);
 
 	if (state == NULL || state->last_id == NO_ID)
 		ereport(ERROR,

@@ -1,6 +1,9 @@
 /*
  * guc.c
  *		The idgen.* settings.
+ *
+ * They stand in a table because guc_guard.c has to judge a value before the
+ * setting is defined.
  */
 #include "postgres.h"
 
@@ -9,19 +12,29 @@
 #include <limits.h>
 
 #include "utils/builtins.h"
-#include "utils/guc.h"
 
 #include "runtime/guc.h"
-#include "runtime/guc_guard.h"
 #include "util/input_text.h"
 
 int idgen_worker_id = WORKER_UNSET;
+int idgen_auto_worker = AUTO_WORKER_CITUS;
+int idgen_lease_seconds = 3600;
 int idgen_datacenter_id = 0;
 FlakeWorkerSetting idgen_flake_worker_setting;
 int idgen_max_lead_ms = 15000;
 int idgen_max_wait_ms = 1500;
-char *idgen_coordinator;
+char *idgen_coordinator = "";
 int idgen_check_layouts = CHECK_LAYOUTS_WARNING;
+
+uint64 auto_worker_version = 1;
+
+static const struct config_enum_entry auto_worker_options[] = {
+	{"off", AUTO_WORKER_OFF, false},
+	{"citus", AUTO_WORKER_CITUS, false},
+	{"derived", AUTO_WORKER_DERIVED, false},
+	{"leased", AUTO_WORKER_LEASED, false},
+	{NULL, 0, false},
+};
 
 static const struct config_enum_entry check_layouts_options[] = {
 	{"off", CHECK_LAYOUTS_OFF, false},
@@ -53,18 +66,36 @@ read_address(const char *text, macaddr *address)
 }
 
 static bool
-flake_worker_check(char **value, void **extra, GucSource source)
+parse_flake_worker(const char *value, FlakeWorkerSetting *parsed)
 {
-	const char *text = trim_spaces(pstrdup(*value));
-	FlakeWorkerSetting parsed = {.source = FLAKE_WORKER_ADDRESS};
+	const char *text = input_from_cstring(value).text;
 
+	*parsed = (FlakeWorkerSetting){.source = FLAKE_WORKER_ADDRESS};
 	if (pg_strcasecmp(text, "auto") == 0)
-		parsed.source = FLAKE_WORKER_AUTO;
+		parsed->source = FLAKE_WORKER_AUTO;
 	else if (pg_strcasecmp(text, "random") == 0)
-		parsed.source = FLAKE_WORKER_RANDOM;
+		parsed->source = FLAKE_WORKER_RANDOM;
 	else if (pg_strcasecmp(text, "mac") == 0)
-		parsed.source = FLAKE_WORKER_MAC;
-	else if (!read_address(text, &parsed.address))
+		parsed->source = FLAKE_WORKER_MAC;
+	else
+		return read_address(text, &parsed->address);
+	return true;
+}
+
+static bool
+is_flake_worker(const char *value)
+{
+	FlakeWorkerSetting parsed;
+
+	return parse_flake_worker(value, &parsed);
+}
+
+static bool
+check_flake_worker(char **value, void **extra, GucSource source)
+{
+	FlakeWorkerSetting parsed;
+
+	if (!parse_flake_worker(*value, &parsed))
 	{
 		GUC_check_errdetail(
 			"The value is not a known word, or an address of 12 hex digits.");
@@ -81,50 +112,141 @@ flake_worker_check(char **value, void **extra, GucSource source)
 }
 
 static void
-flake_worker_assign(const char *value, void *extra)
+assign_flake_worker(const char *value, void *extra)
 {
 	idgen_flake_worker_setting = *(FlakeWorkerSetting *) extra;
 }
 
 static void
-define_integer(const char *name, const char *description, int *variable,
-			   int min, int flags)
+assign_auto_worker(int value, void *extra)
 {
-	DefineCustomIntVariable(name, description, NULL, variable, *variable, min,
-							INT_MAX, PGC_SUSET, flags, NULL, NULL, NULL);
+	auto_worker_version++;
 }
 
-void
-guc_define(void)
+static void
+assign_coordinator(const char *value, void *extra)
 {
-	guc_guard_note_placeholders();
+	auto_worker_version++;
+}
 
-	define_integer("idgen.worker_id",
-				   "Worker ID that sets this server's IDs apart; -1 is unset.",
-				   &idgen_worker_id, WORKER_UNSET, 0);
-	define_integer("idgen.datacenter_id",
-				   "Datacenter ID, for layouts that have that field.",
-				   &idgen_datacenter_id, 0, 0);
-	DefineCustomStringVariable("idgen.flake_worker",
-							   "Worker of this server's flakes: auto, random, mac or an address.",
-							   NULL, &flake_worker_text, "auto", PGC_SUSET, 0,
-							   flake_worker_check, flake_worker_assign, NULL);
-	define_integer("idgen.max_lead",
-				   "How far an ID's time may run ahead of the clock.",
-				   &idgen_max_lead_ms, 0, GUC_UNIT_MS);
-	define_integer("idgen.max_wait",
-				   "How long a call may wait for the clock beyond that lead.",
-				   &idgen_max_wait_ms, 0, GUC_UNIT_MS);
-	DefineCustomStringVariable("idgen.coordinator",
-							   "Foreign server that hands out ranges and worker IDs.",
-							   NULL, &idgen_coordinator, "", PGC_SUSET, 0, NULL,
-							   NULL, NULL);
-	DefineCustomEnumVariable("idgen.check_layouts",
-							 "What happens when a column is decoded with a layout that is not its own.",
-							 NULL, &idgen_check_layouts, CHECK_LAYOUTS_WARNING,
-							 check_layouts_options, PGC_USERSET, 0, NULL, NULL,
-							 NULL);
+const Setting idgen_settings[NUM_SETTINGS] = {
+	{
+		.name = "idgen.worker_id",
+		.description = "Worker ID that sets this server's IDs apart; -1 is unset.",
+		.number = &idgen_worker_id,
+		.min = WORKER_UNSET,
+	},
+	{
+		.name = "idgen.auto_worker",
+		.description = "Where the worker ID comes from while idgen.worker_id is unset.",
+		.number = &idgen_auto_worker,
+		.options = auto_worker_options,
+		.assign_option = assign_auto_worker,
+	},
+	{
+		.name = "idgen.lease",
+		.description = "Span of ID time that one lease of a worker ID covers.",
+		.number = &idgen_lease_seconds,
+		.min = 1,
+		.flags = GUC_UNIT_S,
+	},
+	{
+		.name = "idgen.datacenter_id",
+		.description = "Datacenter ID, for layouts that have that field.",
+		.number = &idgen_datacenter_id,
+	},
+	{
+		.name = "idgen.flake_worker",
+		.description =
+			"Worker of this server's flakes: auto, random, mac or an address.",
+		.text = &flake_worker_text,
+		.default_text = "auto",
+		.accepts_text = is_flake_worker,
+		.check_text = check_flake_worker,
+		.assign_text = assign_flake_worker,
+	},
+	{
+		.name = "idgen.max_lead",
+		.description = "How far an ID's time may run ahead of the clock.",
+		.number = &idgen_max_lead_ms,
+		.flags = GUC_UNIT_MS,
+	},
+	{
+		.name = "idgen.max_wait",
+		.description = "How long a call may wait for the clock beyond that lead.",
+		.number = &idgen_max_wait_ms,
+		.flags = GUC_UNIT_MS,
+	},
+	{
+		.name = "idgen.coordinator",
+		.description = "Foreign server that hands out ranges and worker IDs.",
+		.text = &idgen_coordinator,
+		.default_text = "",
+		.assign_text = assign_coordinator,
+	},
+	{
+		.name = "idgen.check_layouts",
+		.description =
+			"What happens when a column is decoded with a layout that is not its own.",
+		.for_any_role = true,
+		.number = &idgen_check_layouts,
+		.options = check_layouts_options,
+	},
+};
 
-	MarkGUCPrefixReserved("idgen");
-	guc_guard_find_rejected();
+/* A number's default is the value that its variable starts with. */
+void
+setting_define(const Setting *setting)
+{
+	GucContext context = setting->for_any_role ? PGC_USERSET : PGC_SUSET;
+
+	if (setting->text != NULL)
+		DefineCustomStringVariable(setting->name, setting->description, NULL,
+								   setting->text, setting->default_text,
+								   context, 0, setting->check_text,
+								   setting->assign_text, NULL);
+	else if (setting->options != NULL)
+		DefineCustomEnumVariable(setting->name, setting->description, NULL,
+								 setting->number, *setting->number,
+								 setting->options, context, 0, NULL,
+								 setting->assign_option, NULL);
+	else
+		DefineCustomIntVariable(setting->name, setting->description, NULL,
+								setting->number, *setting->number, setting->min,
+								INT_MAX, context, setting->flags, NULL, NULL,
+								NULL);
+}
+
+/* Returns NULL if we have none of that name. */
+const Setting *
+setting_named(const char *name)
+{
+	for (int i = 0; i < NUM_SETTINGS; i++)
+		if (pg_strcasecmp(name, idgen_settings[i].name) == 0)
+			return &idgen_settings[i];
+	return NULL;
+}
+
+/* A value as GetConfigOption() would give it once set, or NULL if it is invalid. */
+const char *
+setting_normalize(const Setting *setting, const char *value)
+{
+	int number;
+
+	if (setting->text != NULL)
+		return !setting->accepts_text || setting->accepts_text(value) ? value
+																	  : NULL;
+
+	if (setting->options != NULL)
+	{
+		const struct config_enum_entry *option = setting->options;
+
+		while (option->name != NULL && pg_strcasecmp(value, option->name) != 0)
+			option++;
+		return option->name;
+	}
+
+	if (!parse_int(value, &number, setting->flags, NULL) || number < setting->min)
+		return NULL;
+	return psprintf("%d", number);
 }

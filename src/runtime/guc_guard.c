@@ -1,197 +1,245 @@
 /*
  * guc_guard.c
- *		Refusing to generate after the server has rejected a setting.
+ *		Defining the settings, and refusing to generate if a value was rejected.
  *
- * The server logs a bad value and carries on with the default.  For a worker
- * ID that would mean making another server's IDs, so generators fail instead.
- * A value can be lost in two ways:
+ * PostgreSQL logs a bad value and carries on with the default.  For a worker ID
+ * that would mean making another server's IDs, so generators fail instead.
  *
- * Until the library loads, an idgen.* name is a placeholder that takes any
- * text from any role, and it hides the values beneath it.  Defining the real
- * setting drops a value that is invalid or that its role may not set.  We see
- * that by comparing the two: the setting then has a source of lower priority.
+ * Until the library loads, an idgen.* name is a placeholder, which takes any
+ * text from any role.  Defining the setting would discard a bad value, so we
+ * judge each placeholder first:
  *
- * Once the library has loaded, a reload skips an invalid line.  The setting is
- * then marked as present in the file, yet still has its default.
+ *	- After a bad SET, the setting stays a placeholder until its value is good.
+ *	  ROLLBACK, RESET and DISCARD then take the value back as they always do.
+ *	- A bad value from anywhere else is remembered.  It counts unless a value of
+ *	  higher priority is in effect.
+ *
+ * Once the library has loaded, a reload skips a bad line and tells nobody.  So
+ * after a reload, what the files say replaces what we remembered of them.
+ *
+ * pg_settings leaves placeholders out, so this reads the server's own records,
+ * but only the value, where it came from, and who gave it.
  */
 #include "postgres.h"
 
 #include "compat.h"
 
-#include "nodes/pg_list.h"
+#include "access/parallel.h"
 #include "utils/memutils.h"
 
+#include "runtime/config_file.h"
 #include "runtime/guc.h"
 #include "runtime/guc_guard.h"
+#include "util/input_text.h"
 
-#define PREFIX "idgen."
-
-/* A value given before the library loaded. */
-typedef struct PlaceholderValue
+/* A value that is invalid, was given without the right to, or has no setting. */
+typedef struct RejectedValue
 {
-	char *name;
-	char *value;
+	const char *name;
+	const char *value;
 	GucSource source;
-	struct config_generic *setting; /* NULL if we have none of that name */
-} PlaceholderValue;
+	bool misspelt;
+} RejectedValue;
 
 TimestampTz guc_verified_at = DT_NOBEGIN;
 
-static List *given_values; /* after loading, only the rejected ones */
-static List *settings;	   /* ours, as struct config_generic */
-static TimestampTz reload_time_at_load;
+static bool is_defined[NUM_SETTINGS];
+static bool all_defined;
 
-/* Our settings (0), or the placeholders (GUC_CUSTOM_PLACEHOLDER). */
-static List *
-our_variables(int kind)
+static List *remembered;		  /* RejectedValues that no SET gave */
+static TimestampTz remembered_at; /* the reload that those of the files are from */
+
+static RejectedValue *
+make_rejected(const char *name, const char *value, GucSource source)
 {
-	int count;
-	struct config_generic **all = all_settings(&count);
-	List *result = NIL;
+	RejectedValue *rejected = palloc(sizeof(RejectedValue));
 
-	for (int i = 0; i < count; i++)
-		if (pg_strncasecmp(all[i]->name, PREFIX, strlen(PREFIX)) == 0 &&
-			(all[i]->flags & GUC_CUSTOM_PLACEHOLDER) == kind)
-			result = lappend(result, all[i]);
-	return result;
+	*rejected = (RejectedValue){.name = pstrdup(name),
+								.value = pstrdup(clip_for_message(value)),
+								.source = source,
+								.misspelt = setting_named(name) == NULL};
+	return rejected;
 }
 
 static void
-note_value(const char *name, const char *value, GucSource source)
-{
-	PlaceholderValue *given;
-
-	if (value == NULL || source == PGC_S_DEFAULT)
-		return;
-	given = palloc(sizeof(PlaceholderValue));
-	*given = (PlaceholderValue){pstrdup(name), pstrdup(value), source, NULL};
-	given_values = lappend(given_values, given);
-}
-
-/* Call before defining the settings. */
-void
-guc_guard_note_placeholders(void)
+remember(const char *name, const char *value, GucSource source)
 {
 	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
-	ListCell *cell;
 
-	foreach (cell, our_variables(GUC_CUSTOM_PLACEHOLDER))
-	{
-		struct config_string *holder = lfirst(cell);
-
-		note_value(holder->gen.name, holder->reset_val, holder->gen.reset_source);
-		if (holder->gen.source > holder->gen.reset_source)
-			note_value(holder->gen.name, *holder->variable, holder->gen.source);
-	}
+	remembered = lappend(remembered, make_rejected(name, value, source));
 	MemoryContextSwitchTo(caller);
 }
 
-static struct config_generic *
-find_setting(const char *name)
+/* Would the server reject this value, and could that change an ID? */
+static bool
+is_bad(const char *name, const char *value, GucContext context, Oid role)
 {
+	const Setting *setting = setting_named(name);
+
+	if (value == NULL || (setting != NULL && setting->for_any_role))
+		return false;
+	return setting == NULL || setting_normalize(setting, value) == NULL ||
+		   ((context == PGC_USERSET || context == PGC_BACKEND) &&
+			!role_may_set(role, name));
+}
+
+/* An unknown name matters only if it may have been meant to give us a worker. */
+static bool
+misspelling_matters(void)
+{
+	return idgen_worker_id == WORKER_UNSET &&
+		   idgen_auto_worker < AUTO_WORKER_DERIVED;
+}
+
+static List *
+find_placeholders(void)
+{
+	int count;
+	struct config_generic **all = all_settings(&count);
+	List *placeholders = NIL;
+
+	for (int i = 0; i < count; i++)
+		if ((all[i]->flags & GUC_CUSTOM_PLACEHOLDER) &&
+			is_idgen_name(all[i]->name))
+			placeholders = lappend(placeholders, all[i]);
+	return placeholders;
+}
+
+/*
+ * Defines each setting that has no bad SET in effect.  Returns such a SET, or
+ * NULL when all are defined.
+ */
+static RejectedValue *
+define_settings(List *placeholders)
+{
+	bool must_wait[NUM_SETTINGS] = {0};
+	RejectedValue *bad_value = NULL;
+	RejectedValue *bad_name = NULL;
 	ListCell *cell;
 
-	foreach (cell, settings)
+	foreach (cell, placeholders)
 	{
-		struct config_generic *setting = lfirst(cell);
+		struct config_string *holder = lfirst(cell);
+		const char *name = holder->gen.name;
+		const Setting *setting = setting_named(name);
 
-		if (pg_strcasecmp(setting->name, name) == 0)
-			return setting;
+		if (holder->gen.source != PGC_S_SESSION ||
+			!is_bad(name, *holder->variable, holder->gen.scontext,
+					setting_role(&holder->gen)))
+			continue;
+		if (setting == NULL)
+			bad_name = make_rejected(name, *holder->variable, PGC_S_SESSION);
+		else
+		{
+			bad_value = make_rejected(name, *holder->variable, PGC_S_SESSION);
+			must_wait[setting - idgen_settings] = true;
+		}
 	}
+
+	for (int i = 0; i < NUM_SETTINGS; i++)
+		if (!is_defined[i] && !must_wait[i])
+		{
+			setting_define(&idgen_settings[i]);
+			is_defined[i] = true;
+		}
+
+	if (bad_value != NULL)
+		return bad_value;
+	if (bad_name != NULL && misspelling_matters())
+		return bad_name;
+
+	/* A parallel worker has yet to take over its leader's placeholders. */
+	all_defined = true;
+	if (!IsParallelWorker())
+		MarkGUCPrefixReserved("idgen");
 	return NULL;
 }
 
-/* Call after defining the settings. */
 void
-guc_guard_find_rejected(void)
+guc_define(void)
 {
-	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+	List *placeholders = find_placeholders();
 	ListCell *cell;
 
-	settings = our_variables(0);
-	reload_time_at_load = PgReloadTime;
-
-	foreach (cell, given_values)
+	foreach (cell, placeholders)
 	{
-		PlaceholderValue *given = lfirst(cell);
-		struct config_generic *setting = find_setting(given->name);
+		struct config_string *holder = lfirst(cell);
 
-		given->setting = setting;
-		if (setting && (given->source == setting->source ||
-						given->source == setting->reset_source))
-			given_values = foreach_delete_current(given_values, cell);
+		if (is_bad(holder->gen.name, holder->reset_val,
+				   holder->gen.reset_scontext, setting_reset_role(&holder->gen)))
+			remember(holder->gen.name, holder->reset_val,
+					 holder->gen.reset_source);
 	}
-	MemoryContextSwitchTo(caller);
+	remembered_at = PgReloadTime;
+	(void) define_settings(placeholders);
 }
 
-static char *
-rejected(const struct config_generic *setting)
+static void
+judge_files_again(void)
 {
-	return psprintf("the value given for %s was rejected", setting->name);
+	ListCell *cell;
+
+	foreach (cell, remembered)
+		if (((RejectedValue *) lfirst(cell))->source == PGC_S_FILE)
+			remembered = foreach_delete_current(remembered, cell);
+
+	foreach (cell, config_file_entries())
+	{
+		ConfigVariable *entry = lfirst(cell);
+
+		if (is_bad(entry->name, entry->value, PGC_SIGHUP, InvalidOid))
+			remember(entry->name, entry->value, PGC_S_FILE);
+	}
+	remembered_at = PgReloadTime;
 }
 
-static const char *
-check_given_value(const PlaceholderValue *given, bool reloaded, const char **detail)
+/* Returns NULL if nothing keeps this connection from generating. */
+static const RejectedValue *
+find_rejected(void)
 {
-	/* Perhaps a misspelling; that matters only if it leaves us worker 0. */
-	if (given->setting == NULL)
+	RejectedValue *bad_set = all_defined ? NULL
+										 : define_settings(find_placeholders());
+	ListCell *cell;
+
+	if (bad_set != NULL)
+		return bad_set;
+	if (remembered_at != PgReloadTime)
+		judge_files_again();
+
+	foreach (cell, remembered)
 	{
-		if (idgen_worker_id != WORKER_UNSET)
-			return NULL;
-		*detail = psprintf("It was set to \"%s\", and idgen.worker_id is unset.",
-						   given->value);
-		return psprintf("there is no setting %s", given->name);
+		RejectedValue *rejected = lfirst(cell);
+
+		if (rejected->misspelt
+				? misspelling_matters()
+				: setting_record(rejected->name)->source < rejected->source)
+			return rejected;
 	}
 
-	/* A reload has its own verdict on the file. */
-	if (given->setting->source >= given->source ||
-		(given->source == PGC_S_FILE && reloaded))
-		return NULL;
-	*detail = psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
-					   given->value, GucSource_Names[given->source]);
-	return rejected(given->setting);
+	/* While another value covers for a rejected one, a RESET can bring that back. */
+	if (remembered == NIL)
+		guc_verified_at = PgReloadTime;
+	return NULL;
 }
 
 /* Returns NULL, or an error message and its detail. */
 const char *
 guc_guard_problem(const char **detail)
 {
-	bool reloaded = PgReloadTime != reload_time_at_load;
-	bool may_change = given_values != NIL;
-	ListCell *cell;
+	const RejectedValue *rejected = find_rejected();
 
-	foreach (cell, given_values)
+	if (rejected == NULL)
+		return NULL;
+	if (rejected->misspelt)
 	{
-		const char *problem = check_given_value(lfirst(cell), reloaded, detail);
-
-		if (problem != NULL)
-			return problem;
+		*detail = psprintf("It was set to \"%s\", and idgen.worker_id is unset.",
+						   rejected->value);
+		return psprintf("there is no setting %s", rejected->name);
 	}
-
-	foreach (cell, settings)
-	{
-		struct config_generic *setting = lfirst(cell);
-
-		/*
-		 * The server keeps no other record of a skipped line.  It calls the
-		 * flag transient, but changes it only when it reads the file again.
-		 */
-		if (!reloaded || !(setting->status & GUC_IS_IN_FILE) ||
-			setting->reset_source >= PGC_S_FILE)
-			continue;
-		if (setting->source < PGC_S_FILE)
-		{
-			*detail =
-				"The last reload could not apply it; pg_file_settings says why.";
-			return rejected(setting);
-		}
-		may_change = true;
-	}
-
-	/* While a SET covers for a rejected value, a RESET can bring it back. */
-	if (!may_change)
-		guc_verified_at = PgReloadTime;
-	return NULL;
+	*detail = psprintf("\"%s\" (source: %s) is invalid, or this role may not set it.",
+					   rejected->value, GucSource_Names[rejected->source]);
+	return psprintf("the value given for %s was rejected",
+					setting_named(rejected->name)->name);
 }
 
 void

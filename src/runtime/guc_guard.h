@@ -10,8 +10,6 @@
 /* The reload after which all settings were last found to be sound. */
 extern TimestampTz guc_verified_at;
 
-extern void guc_guard_note_placeholders(void);
-extern void guc_guard_find_rejected(void);
 extern const char *guc_guard_problem(const char **detail);
 extern void guc_guard_recheck(void);
 

@@ -22,6 +22,17 @@
 
 #include "runtime/shmem.h"
 
+static const char *const area_names[NUM_SHARED_AREAS] = {
+	[AREA_CLOCK] = "idgen 0",
+	[AREA_COUNTERS] = "idgen 1",
+	[AREA_RESERVATION_CACHE] = "idgen 2",
+	[AREA_FLAKE_WORKER] = "idgen 3",
+	[AREA_UUID_CLOCK] = "idgen 4",
+	[AREA_SEQUENCER] = "idgen 5",
+	[AREA_BORROWED_LEAD] = "idgen borrowed lead",
+	[AREA_LEASES] = "idgen leases",
+};
+
 #ifdef HAVE_DSM_REGISTRY
 
 void
@@ -34,13 +45,13 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 {
 	bool found;
 
-	return GetNamedDSMSegment(psprintf("idgen %d", area), size, initialize,
-							  &found);
+	return GetNamedDSMSegment(area_names[area], size, initialize, &found);
 }
 
 #else
 
-#define HANDLES_SIZE (NUM_SHARED_AREAS * sizeof(dsm_handle))
+/* The handles of these share one entry, "idgen".  Any other has its own. */
+#define NUM_1_0_AREAS (AREA_SEQUENCER + 1)
 
 static shmem_startup_hook_type next_startup_hook;
 
@@ -52,7 +63,7 @@ hint_at_preloading(void *arg)
 
 /* Caller holds AddinShmemInitLock. */
 static dsm_handle *
-find_handles(void)
+find_entry(const char *name, int count)
 {
 	ErrorContextCallback context = {.previous = error_context_stack,
 									.callback = hint_at_preloading};
@@ -60,13 +71,21 @@ find_handles(void)
 	bool found;
 
 	error_context_stack = &context;
-	handles = ShmemInitStruct("idgen", HANDLES_SIZE, &found);
+	handles = ShmemInitStruct(name, count * sizeof(dsm_handle), &found);
 	error_context_stack = context.previous;
 
 	if (!found)
-		for (int area = 0; area < NUM_SHARED_AREAS; area++)
-			handles[area] = DSM_HANDLE_INVALID;
+		for (int i = 0; i < count; i++)
+			handles[i] = DSM_HANDLE_INVALID;
 	return handles;
+}
+
+static dsm_handle *
+find_handle(SharedArea area)
+{
+	if (area < NUM_1_0_AREAS)
+		return &find_entry("idgen", NUM_1_0_AREAS)[area];
+	return find_entry(area_names[area], 1);
 }
 
 static void
@@ -76,7 +95,8 @@ allocate_handles(void)
 		next_startup_hook();
 
 	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
-	find_handles();
+	for (int area = 0; area < NUM_SHARED_AREAS; area++)
+		find_handle(area);
 	LWLockRelease(AddinShmemInitLock);
 }
 
@@ -100,7 +120,7 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 	dsm_segment *segment;
 
 	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
-	handle = &find_handles()[area];
+	handle = find_handle(area);
 	if (*handle == DSM_HANDLE_INVALID)
 	{
 		segment = dsm_create(size, 0);
@@ -109,7 +129,7 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 		*handle = dsm_segment_handle(segment);
 	}
 	else if ((segment = dsm_attach(*handle)) == NULL)
-		elog(ERROR, "could not map shared area %d of idgen", area);
+		elog(ERROR, "could not map shared area \"%s\"", area_names[area]);
 	dsm_pin_mapping(segment);
 	LWLockRelease(AddinShmemInitLock);
 

@@ -5,6 +5,11 @@
 #ifndef IDGEN_SHMEM_H
 #define IDGEN_SHMEM_H
 
+/*
+ * After an upgrade, backends of two releases share these areas.  So an area's
+ * name, size and layout never change once released.  New state gets a new area,
+ * at the end of this list and with a name in shmem.c.
+ */
 typedef enum SharedArea
 {
 	AREA_CLOCK,
@@ -13,6 +18,11 @@ typedef enum SharedArea
 	AREA_FLAKE_WORKER,
 	AREA_UUID_CLOCK,
 	AREA_SEQUENCER,
+
+	/* Since 1.1 */
+	AREA_BORROWED_LEAD,
+	AREA_LEASES,
+
 	NUM_SHARED_AREAS
 } SharedArea;
 

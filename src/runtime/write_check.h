@@ -6,6 +6,7 @@
 #define IDGEN_WRITE_CHECK_H
 
 #include "access/xact.h"
+#include "miscadmin.h"
 
 #include "runtime/guc_guard.h"
 
@@ -20,6 +21,8 @@ check_can_generate(const char *caller)
 {
 	if (unlikely(XactReadOnly))
 		report_read_only(caller);
+	if (unlikely(IsInParallelMode()))
+		PreventCommandIfParallelMode(caller);
 	guc_guard();
 }
 

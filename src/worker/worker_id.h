@@ -1,19 +1,39 @@
 /*
  * worker_id.h
- *		The worker ID of this server's Snowflake IDs.
+ *		The worker of Snowflake IDs while idgen.worker_id is unset.
  */
 #ifndef IDGEN_WORKER_ID_H
 #define IDGEN_WORKER_ID_H
 
-#include "runtime/guc.h"
+#include "engine/reservation.h"
+#include "format/snowflake/layout.h"
 
-extern int unset_worker_id(void);
-
-/* The worker of a Snowflake ID whose caller names none. */
-static inline int
-current_worker_id(void)
+/* A worker for one layout, and the ID times that it may be used for. */
+typedef struct WorkerView
 {
-	return idgen_worker_id != WORKER_UNSET ? idgen_worker_id : unset_worker_id();
+	uint64 version; /* void once auto_worker_version differs */
+	int worker;
+	int64 since_ms;
+	int64 until_ms;
+
+	/* Only for a lease; see LeaseRef and LeaseState. */
+	pg_atomic_uint32 *shared_generation;
+	uint32 generation;
+	uint32 resets;
+} WorkerView;
+
+extern WorkerView worker_view_for(const Layout *layout, int64 id_ms);
+
+/*
+ * May the worker go with the value that generator_next() has just issued?  Ask
+ * afterwards: its compare-and-swap orders this check after any change before it.
+ */
+static inline bool
+worker_view_holds(const WorkerView *view)
+{
+	return view->shared_generation == NULL ||
+		   (view->generation == pg_atomic_read_u32(view->shared_generation) &&
+			view->resets == my_reservation.generation);
 }
 
 #endif /* IDGEN_WORKER_ID_H */

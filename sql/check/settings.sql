@@ -1,0 +1,59 @@
+-- Findings about settings that are not what somebody wrote.
+
+-- A setting is best changed where it was set, or that value would still win.
+CREATE FUNCTION idgen_setting_statement(setting_name pg_catalog.text, new_value pg_catalog.text, source pg_catalog.text)
+	RETURNS pg_catalog.text
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT format(
+		CASE source
+			WHEN 'session' THEN 'SET %s = %s;'
+			WHEN 'client' THEN 'SET %s = %s;'
+			WHEN 'database' THEN 'ALTER DATABASE %3$I SET %1$s = %s;'
+			WHEN 'user' THEN 'ALTER ROLE %4$I SET %1$s = %s;'
+			WHEN 'database user' THEN 'ALTER ROLE %4$I IN DATABASE %3$I SET %1$s = %s;'
+			ELSE 'LOAD ''idgen''; ALTER SYSTEM SET %s = %s; SELECT pg_reload_conf();'
+		END, setting_name, new_value, current_database(), session_user)
+$$;
+COMMENT ON FUNCTION idgen_setting_statement(pg_catalog.text, pg_catalog.text, pg_catalog.text) IS
+	'internal: the statements that change a setting at a source that pg_settings names';
+
+CREATE FUNCTION idgen_setting_hint(setting_name pg_catalog.text, new_value bigint) RETURNS pg_catalog.text
+	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT @extschema@.idgen_setting_statement(name, new_value::text, source) FROM pg_settings WHERE name = setting_name
+$$;
+COMMENT ON FUNCTION idgen_setting_hint(pg_catalog.text, bigint) IS 'internal: the statements that change a setting';
+
+CREATE FUNCTION idgen_rejected_setting() RETURNS pg_catalog.text
+	AS 'MODULE_PATHNAME', 'idgen_settings_problem' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
+COMMENT ON FUNCTION idgen_rejected_setting() IS
+	'internal: the error that a rejected setting gives generators in this connection, or NULL';
+
+CREATE FUNCTION idgen_file_entry(setting_name pg_catalog.name, OUT is_applied boolean, OUT by_alter_system boolean)
+	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION idgen_file_entry(pg_catalog.name) IS
+	'internal: the state of the configuration files'' entry for one of idgen''s settings; NULL if there is none';
+
+CREATE FUNCTION idgen_check_rejected_settings() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT 'error', 'settings', format('Generators fail: %s.', message),
+		'SELECT * FROM pg_file_settings WHERE name LIKE ''idgen.%''; -- correct it there or in the connection''s options, then reload or reconnect'
+	FROM @extschema@.idgen_rejected_setting() AS message
+	WHERE message IS NOT NULL
+$$;
+COMMENT ON FUNCTION idgen_check_rejected_settings() IS 'internal: the row of idgen_check() on a value that makes generators fail';
+
+-- A reload applies nothing at all if any line names an unknown setting.
+CREATE FUNCTION idgen_check_unapplied_settings() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT CASE WHEN name IN ('idgen.worker_id', 'idgen.auto_worker', 'idgen.datacenter_id', 'idgen.flake_worker')
+			THEN 'error' ELSE 'warning' END,
+		name, 'Its value in the configuration files is not in effect. They have an error, or have not been reloaded.',
+		'SELECT * FROM pg_file_settings WHERE error IS NOT NULL; SELECT pg_reload_conf(); -- correct any line that this lists'
+	FROM (SELECT name FROM pg_settings WHERE name LIKE 'idgen.%' OFFSET 0) AS ours, @extschema@.idgen_file_entry(name::name)
+	WHERE NOT is_applied AND @extschema@.idgen_rejected_setting() IS NULL
+$$;
+COMMENT ON FUNCTION idgen_check_unapplied_settings() IS 'internal: the rows of idgen_check() on values that a reload has not applied';

@@ -1,0 +1,130 @@
+-- Findings about a worker ID that another server may have too.
+
+-- A physical standby's sender belongs to no database. Any role may see that much.
+CREATE FUNCTION idgen_has_standbys() RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT pg_is_in_recovery()
+		OR EXISTS (SELECT FROM pg_replication_slots WHERE slot_type = 'physical' AND NOT temporary)
+		OR EXISTS (
+			SELECT FROM pg_stat_replication AS sender JOIN pg_stat_activity USING (pid)
+			WHERE datid IS NULL AND sender.application_name <> 'pg_basebackup')
+$$;
+COMMENT ON FUNCTION idgen_has_standbys() IS 'internal: whether this server is a standby, or has one';
+
+CREATE FUNCTION idgen_has_citus() RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT to_regclass('pg_catalog.pg_dist_local_group') IS NOT NULL
+$$;
+COMMENT ON FUNCTION idgen_has_citus() IS 'internal: whether this database is a Citus node';
+
+-- Each mode keeps apart all that the modes before it do. A lone server is told "derived",
+-- which changes nothing until a standby is promoted.
+CREATE FUNCTION idgen_worker_advice(OUT mode pg_catalog.text, OUT reason pg_catalog.text)
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT mode, reason
+	FROM (VALUES
+		(1, 'leased', 'servers that share a coordinator',
+			current_setting('idgen.coordinator') <> '' AND NOT @extschema@.idgen_has_citus()),
+		(2, 'leased', 'a logical subscriber and its publisher',
+			EXISTS (
+				SELECT FROM pg_subscription JOIN pg_database ON pg_database.oid = subdbid
+				WHERE datname = current_database() AND subname NOT LIKE 'citus\_%')),
+		(3, 'derived', 'a promoted standby and its old primary', @extschema@.idgen_has_standbys()),
+		(4, 'citus', 'Citus nodes', @extschema@.idgen_has_citus() AND current_setting('idgen.coordinator') = ''),
+		(5, 'derived', 'this server and a standby that replaces it', true)) AS advice (rank, mode, reason, applies)
+	WHERE applies AND current_setting('idgen.worker_id') = '-1'
+	ORDER BY rank
+	LIMIT 1
+$$;
+COMMENT ON FUNCTION idgen_worker_advice() IS
+	'internal: the idgen.auto_worker that fits this database, and whom it keeps apart; NULL if a worker ID is set';
+
+CREATE FUNCTION idgen_check_worker_mode() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT CASE WHEN fails THEN 'error' ELSE 'warning' END, 'idgen.worker_id',
+		CASE
+			WHEN fails THEN 'It is not set although idgen.coordinator is, so Snowflake generators fail.'
+			WHEN worker.source = 'unset' THEN 'It is not set, so this server acts as worker 0, like any other that has none.'
+			ELSE format('It is not set, and idgen.auto_worker = %s does not give different ones to %s.', auto.setting, reason)
+		END,
+		format('%s -- on every server%s; it keeps apart %s',
+			@extschema@.idgen_setting_statement(auto.name, mode, coalesce(nullif(auto.source, 'default'), by_hand.source)),
+			CASE WHEN mode = 'leased' AND current_setting('idgen.coordinator') = '' THEN ', with a coordinator' END, reason)
+	FROM @extschema@.idgen_worker_advice(), pg_settings AS auto, pg_settings AS by_hand,
+		@extschema@.idgen_worker('default'::@extschema@.snowflake_layout) AS worker,
+		LATERAL (SELECT worker.source = 'unset' AND current_setting('idgen.coordinator') <> '' AS fails) AS verdict
+	WHERE auto.name = 'idgen.auto_worker' AND by_hand.name = 'idgen.worker_id'
+		AND array_position(auto.enumvals, auto.setting) < array_position(auto.enumvals, mode)
+$$;
+COMMENT ON FUNCTION idgen_check_worker_mode() IS 'internal: the row of idgen_check() on an idgen.auto_worker that is too weak';
+
+CREATE FUNCTION idgen_check_copied_worker() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH stored AS (
+		SELECT CASE
+				WHEN setrole = 0 AND setdatabase <> 0 THEN format('ALTER DATABASE %I', current_database())
+				ELSE concat_ws(' ', 'ALTER ROLE', CASE setrole WHEN 0 THEN 'ALL' ELSE setrole::regrole::text END,
+					CASE WHEN setdatabase <> 0 THEN format('IN DATABASE %I', current_database()) END)
+			END AS command
+		FROM pg_db_role_setting, unnest(setconfig) AS entry
+		WHERE setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
+			AND lower(entry) LIKE 'idgen.worker\_id=%' AND entry NOT LIKE '%=-1'
+	)
+	SELECT CASE WHEN on_citus THEN 'error' ELSE 'warning' END, 'idgen.worker_id',
+		format('It was set by %s, which %s.', command,
+			CASE WHEN on_citus THEN 'Citus sends to every node' ELSE 'reaches every standby' END),
+		format('%s RESET idgen.worker_id; -- and let idgen.auto_worker choose', command)
+	FROM stored, @extschema@.idgen_has_citus() AS on_citus
+	WHERE on_citus OR @extschema@.idgen_has_standbys()
+	UNION ALL
+	SELECT 'warning', 'idgen.worker_id', 'It was set by ALTER SYSTEM, whose file base backups and pg_rewind copy to other servers.',
+		'LOAD ''idgen''; ALTER SYSTEM RESET idgen.worker_id; ALTER SYSTEM SET idgen.auto_worker = '
+			|| CASE current_setting('idgen.coordinator') WHEN '' THEN 'derived' ELSE 'leased' END
+			|| '; SELECT pg_reload_conf(); -- on every server'
+	FROM @extschema@.idgen_file_entry('idgen.worker_id'::name)
+	WHERE by_alter_system AND current_setting('idgen.worker_id') <> '-1' AND @extschema@.idgen_has_standbys()
+$$;
+COMMENT ON FUNCTION idgen_check_copied_worker() IS 'internal: the rows of idgen_check() on a worker ID set where it gets copied';
+
+CREATE FUNCTION idgen_check_derived_worker() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT 'error', 'idgen.auto_worker',
+		format('This node''s Citus group is too large for a worker ID of layout "%s", so its IDs fail.', layout),
+		'SELECT * FROM pg_dist_local_group; -- use a layout with more worker bits, or set idgen.worker_id in each node''s postgresql.conf'
+	FROM (SELECT DISTINCT layout FROM @extschema@.idgen_defaults() WHERE NOT names_worker) AS used,
+		@extschema@.idgen_worker(layout)
+	WHERE @extschema@.idgen_has_citus() AND NOT pg_is_in_recovery() AND @extschema@.idgen_rejected_setting() IS NULL
+		AND source = 'derived' AND worker IS NULL
+$$;
+COMMENT ON FUNCTION idgen_check_derived_worker() IS 'internal: the rows of idgen_check() on layouts that a Citus group does not fit';
+
+CREATE FUNCTION idgen_lease_failure() RETURNS pg_catalog.text
+	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
+COMMENT ON FUNCTION idgen_lease_failure() IS 'internal: why this server''s last request for a lease failed, or NULL';
+
+CREATE FUNCTION idgen_check_lease() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH leasing AS MATERIALIZED (
+		SELECT * FROM @extschema@.idgen_worker('default'::@extschema@.snowflake_layout) WHERE source = 'leased'
+	)
+	SELECT 'error', 'idgen.auto_worker', 'It is "leased" but idgen.coordinator is not set, so Snowflake generators fail.',
+		'SELECT srvname FROM pg_foreign_server; -- set idgen.coordinator to the one that leads to the coordinator'
+	FROM leasing
+	WHERE current_setting('idgen.coordinator') = ''
+	UNION ALL
+	SELECT CASE WHEN lease_until IS NULL THEN 'error' ELSE 'warning' END, 'idgen.lease',
+		CASE WHEN lease_until IS NULL THEN format('This server has no lease, and its last request failed: %s.', failure)
+			ELSE format('The lease of worker ID %s ends at %s, and could not be extended: %s.', worker, lease_until, failure)
+		END,
+		format('SELECT %s.snowflake_generate(); -- once the coordinator answers, making IDs extends the lease', '@extschema@')
+	FROM leasing, @extschema@.idgen_lease_failure() AS failure
+	WHERE failure IS NOT NULL
+$$;
+COMMENT ON FUNCTION idgen_check_lease() IS 'internal: the rows of idgen_check() on a lease that cannot be had or extended';

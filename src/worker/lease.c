@@ -1,0 +1,329 @@
+/*
+ * lease.c
+ *		Leasing a worker ID from the coordinator.
+ *
+ * The coordinator grants a worker for a span of ID time, and never grants two
+ * spans of one worker that overlap.  A server makes no ID outside its span.  So
+ * IDs differ whatever anyone's clock says.  sql/cluster/leases.sql is the other
+ * side.
+ *
+ * A server holds one lease from a coordinator.  If the worker is too large for
+ * some layout, it leases a smaller one, which then serves every layout.
+ *
+ * One backend at a time talks to the coordinator, under a heavyweight lock, and
+ * only that backend writes the lease's state.  It starts when half of the span
+ * is left, so that the others can carry on.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_foreign_server.h"
+#include "commands/defrem.h"
+#include "foreign/foreign.h"
+#include "lib/stringinfo.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/inval.h"
+#include "utils/syscache.h"
+
+#include "cluster/coordinator.h"
+#include "engine/borrowed_lead.h"
+#include "engine/clock.h"
+#include "engine/counters.h"
+#include "runtime/guc.h"
+#include "util/random_pool.h"
+#include "worker/lease.h"
+
+/*
+ * A restart abandons its lease, which blocks the worker until it ends.  So the
+ * first span is short, and doubles with each extension, up to idgen.lease.
+ */
+#define FIRST_SPAN_MS 4000
+
+/* While another backend is extending the lease, we look again this often. */
+#define RECHECK_MS 100
+
+#define MS_PER_SECOND INT64CONST(1000)
+
+/* What a caller needs of the lease. */
+typedef struct LeaseNeed
+{
+	Oid server;
+	const char *address;
+	int largest; /* the largest worker that its layout holds */
+	int64 id_ms;
+} LeaseNeed;
+
+static void
+note_server_change(Datum arg, int cache, uint32 hash)
+{
+	auto_worker_version++;
+}
+
+/*
+ * Where a foreign server leads.  Databases that agree on this share a lease, and
+ * other changes to the foreign server leave it alone.  Asking the coordinator
+ * who it is would let one database's false answer spoil another's lease.
+ */
+static char *
+coordinator_address(Oid server)
+{
+	static const char *const keywords[] = {"service", "host", "hostaddr",
+										   "port", "dbname"};
+	List *options = GetForeignServer(server)->options;
+	bool names_database = false;
+	StringInfoData address;
+
+	initStringInfo(&address);
+	for (size_t i = 0; i < lengthof(keywords); i++)
+	{
+		ListCell *cell;
+
+		foreach (cell, options)
+		{
+			DefElem *option = lfirst(cell);
+
+			if (strcmp(option->defname, keywords[i]) != 0)
+				continue;
+			appendStringInfo(&address, "%s=%s ", keywords[i],
+							 quote_literal_cstr(defGetString(option)));
+			names_database = strcmp(keywords[i], "dbname") == 0;
+		}
+	}
+
+	/* The user mapping may decide the database, so share with nobody. */
+	if (!names_database)
+		appendStringInfo(&address, "%u %u", MyDatabaseId, server);
+	return address.data;
+}
+
+/* The latest start of a span that we can reach by borrowing and waiting. */
+static int64
+latest_start_ms(void)
+{
+	return clock_now_ms() + idgen_max_lead_ms + idgen_max_wait_ms;
+}
+
+static bool
+can_serve(const Lease *lease, const LeaseNeed *need)
+{
+	return lease->worker != 0 && lease->worker <= need->largest &&
+		   need->id_ms < lease->until_ms &&
+		   lease->since_ms <= Max(need->id_ms, latest_start_ms());
+}
+
+/* The coordinator knows a lease by all of these, and extends only that one. */
+static char *
+held_arguments(const Lease *lease)
+{
+	/* By now, any lease that a restored coordinator forgot with it has ended. */
+	if (lease->worker == 0 ||
+		clock_now_ms() > lease->until_ms + idgen_lease_seconds * MS_PER_SECOND)
+		return "NULL::integer, NULL::bigint, NULL::bigint, NULL::bigint";
+
+	return psprintf("%d, '%lld'::bigint, '%lld'::bigint, '%lld'::bigint",
+					lease->worker, (long long) (lease->since_ms / MS_PER_SECOND),
+					(long long) (lease->until_ms / MS_PER_SECOND),
+					(long long) lease->timeline);
+}
+
+static Lease
+ask_coordinator(const LeaseNeed *need, const LeaseState *state, int64 span_ms)
+{
+	Lease held = state->lease;
+	int64 now_ms = clock_now_ms();
+	long long since = Min(need->id_ms, now_ms) / MS_PER_SECOND;
+	long long until = (Max(need->id_ms, now_ms) + span_ms + MS_PER_SECOND - 1) /
+					  MS_PER_SECOND;
+	long long latest = Max(need->id_ms, latest_start_ms()) / MS_PER_SECOND;
+	long long timeline;
+	int worker;
+	char *answer;
+
+	/* A span that a wrong clock put out of reach is not worth extending. */
+	if (held.since_ms / MS_PER_SECOND > latest)
+		held.worker = 0;
+
+	answer =
+		coordinator_exec(need->server,
+						 psprintf("idgen_lease_worker(%s, '%lld'::bigint, %d, '%lld'::bigint, '%lld'::bigint, '%lld'::bigint, %s)",
+								  this_server_literal(),
+								  (long long) state->request, need->largest,
+								  since, until, latest, held_arguments(&held)));
+
+	if (sscanf(answer, "%10d %11lld %11lld %11lld", &worker, &since, &until,
+			   &timeline) != 4 ||
+		worker < 1 || worker > need->largest || since < 0 || since > latest ||
+		until * MS_PER_SECOND <= need->id_ms)
+		elog(ERROR, "unexpected lease from the coordinator: %s", answer);
+	return (Lease){worker, since * MS_PER_SECOND, until * MS_PER_SECOND, timeline};
+}
+
+/* Foreign servers are not shared objects, so this tag is ours. */
+static LOCKTAG
+request_lock_tag(const LeaseRef *ref)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_OBJECT(tag, InvalidOid, ForeignServerRelationId, ref->slot, 1);
+	return tag;
+}
+
+/* Returns false if the caller can go on without a request of its own. */
+static bool
+take_turn(const LeaseNeed *need, LeaseRef *ref)
+{
+	LOCKTAG tag;
+	int slot;
+
+	lease_cache_read(need->address, true, ref);
+	slot = ref->slot;
+	tag = request_lock_tag(ref);
+	if (!can_serve(&ref->state.lease, need))
+		coordinator_lock(&tag);
+	else if (LockAcquire(&tag, ExclusiveLock, false, true) == LOCKACQUIRE_NOT_AVAIL)
+		return false;
+
+	/* The lock's last holder may have done the work. */
+	lease_cache_read(need->address, true, ref);
+	return ref->slot == slot && (!can_serve(&ref->state.lease, need) ||
+								 need->id_ms >= ref->state.extend_at_ms);
+}
+
+/* Runs under coordinator_try(), which releases the lock. */
+static void
+request_lease(void *arg)
+{
+	const LeaseNeed *need = arg;
+	LeaseRef ref;
+	LeaseState *state = &ref.state;
+	int64 span_ms;
+
+	if (!take_turn(need, &ref))
+		return;
+
+	/*
+	 * In case this fails: the next try names the same request, so an answer
+	 * that got lost costs no worker.  It comes when half of what is left has
+	 * passed, so an outage delays only a few calls.
+	 */
+	while (state->request == 0)
+		state->request = random_word() >> 1;
+	if (can_serve(&state->lease, need))
+		state->extend_at_ms = need->id_ms +
+							  (state->lease.until_ms - need->id_ms + 1) / 2;
+	if (!lease_cache_write(&ref))
+		return;
+
+	span_ms = Min(Max(state->span_ms * 2, FIRST_SPAN_MS),
+				  idgen_lease_seconds * MS_PER_SECOND);
+	state->lease = ask_coordinator(need, state, span_ms);
+	state->span_ms = span_ms;
+	state->extend_at_ms = state->lease.until_ms - span_ms / 2;
+	state->request = 0;
+	state->failure[0] = '\0';
+	(void) lease_cache_write(&ref);
+}
+
+/* Returns NULL, or the error in the words of one who wanted a worker ID. */
+static ErrorData *
+try_request(LeaseNeed *need, int timeout_ms)
+{
+	ErrorData *error = coordinator_try(timeout_ms, request_lease, need);
+
+	if (error == NULL)
+		return NULL;
+	if (error->sqlerrcode == ERRCODE_UNDEFINED_FUNCTION)
+	{
+		error->sqlerrcode = ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE;
+		error->message = psprintf("coordinator \"%s\" cannot lease worker IDs",
+								  idgen_coordinator);
+		error->detail = "Its idgen is older than version 1.1.";
+		error->hint =
+			"Install the new package there, and run ALTER EXTENSION idgen UPDATE.";
+	}
+	error->context = psprintf("leasing a worker ID from coordinator \"%s\"",
+							  idgen_coordinator);
+	return error;
+}
+
+/* For a caller whose ID the lease still covers.  A failure is only reported. */
+static void
+extend_early(LeaseNeed *need)
+{
+	ErrorData *error = try_request(need, coordinator_spare_time_ms());
+
+	if (error == NULL)
+		return;
+	lease_cache_note_failure(need->address, error->message);
+	ereport(LOG_SERVER_ONLY,
+			errcode(error->sqlerrcode),
+			errmsg("could not extend the lease of this server's worker ID: %s", error->message),
+			error->detail_log ? errdetail_log("%s", error->detail_log) : 0,
+			error->hint ? errhint("%s", error->hint) : 0);
+}
+
+static void
+request_now(LeaseNeed *need)
+{
+	ErrorData *error = try_request(need, COORDINATOR_TIMEOUT_MS);
+
+	if (error == NULL)
+		return;
+	/* The lease that we have may be fine for every other layout. */
+	if (error->sqlerrcode != ERRCODE_CONFIGURATION_LIMIT_EXCEEDED)
+		lease_cache_note_failure(need->address, error->message);
+	ReThrowError(error);
+}
+
+/*
+ * Gets a lease whose worker is at most "largest" and whose span reaches past
+ * id_ms.  Returns the ID time at which the caller should come back.
+ */
+int64
+lease_cover(int largest, int64 id_ms, LeaseRef *ref)
+{
+	static bool watching = false;
+	LeaseNeed need = {.largest = largest, .id_ms = id_ms};
+	const Lease *lease = &ref->state.lease;
+
+	if (!watching)
+		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
+	watching = true;
+
+	need.server = coordinator_require().server;
+	need.address = coordinator_address(need.server);
+
+	lease_cache_read(need.address, true, ref);
+	if (can_serve(lease, &need) && id_ms >= ref->state.extend_at_ms)
+	{
+		extend_early(&need);
+		lease_cache_read(need.address, true, ref);
+	}
+	while (!can_serve(lease, &need))
+	{
+		request_now(&need);
+		lease_cache_read(need.address, true, ref);
+	}
+
+	/* The span starts late if no worker was free any sooner. */
+	if (id_ms < lease->since_ms)
+	{
+		borrowed_lead_note(lease->since_ms, clock_now_ms());
+		counters_raise(lease->since_ms);
+	}
+	return Min(Max(ref->state.extend_at_ms, id_ms + RECHECK_MS), lease->until_ms);
+}
+
+/* Takes no lease.  Returns false if this database's coordinator was never asked. */
+bool
+lease_peek(LeaseState *state)
+{
+	Coordinator coordinator;
+	LeaseRef ref;
+
+	if (!coordinator_find(&coordinator) ||
+		!lease_cache_read(coordinator_address(coordinator.server), false, &ref))
+		return false;
+	*state = ref.state;
+	return true;
+}
