@@ -1,6 +1,6 @@
 /*
  * radix.c
- *		Numbers of up to 128 bits, to and from digits in any base up to 62.
+ *		Long numbers, to and from digits in any base up to 62.
  *
  * The arithmetic works on 32 bits at a time, since not every platform has a
  * 128-bit integer.
@@ -12,68 +12,107 @@
 /* One long division yields this many digits: 62^5 still fits 32 bits. */
 #define GROUP_DIGITS 5
 
-/* Divides one word of a longer number; *rest carries into the next lower. */
-static inline uint64
-divide_word(uint64 word, uint32 divisor, uint32 *rest)
+/*
+ * Divides the number in place, and writes the remainder's "count" digits, at
+ * most GROUP_DIGITS, so that they stop just before "end".
+ */
+static pg_attribute_always_inline void
+write_group(uint32 *words, int nwords, const char *alphabet, uint32 base,
+			char *end, int count)
 {
-	uint64 upper = (uint64) *rest << 32 | word >> 32;
-	uint64 lower = (upper % divisor) << 32 | (uint32) word;
+	uint32 divisor = base * base * base * base * base;
+	uint32 rest = 0;
 
-	*rest = lower % divisor;
-	return (upper / divisor) << 32 | lower / divisor;
+	for (int i = 0; i < nwords; i++)
+	{
+		uint64 part = (uint64) rest << 32 | words[i];
+
+		words[i] = part / divisor;
+		rest = part % divisor;
+	}
+	for (int i = 0; i < count; i++, rest /= base)
+		*--end = alphabet[rest % base];
 }
 
-/* Multiplies one word of a longer number; *carry goes into the next higher. */
-static inline uint64
-multiply_word(uint64 word, uint32 factor, uint32 *carry)
+/*
+ * Writes exactly "width" digits, with no terminator, and destroys the number.
+ * The generators use this one because a constant base spares them all divisions.
+ */
+void
+base62_write_words(uint32 *words, int nwords, char *digits, int width)
 {
-	uint64 lower = (uint64) (uint32) word * factor + *carry;
-	uint64 upper = (word >> 32) * factor + (lower >> 32);
-
-	*carry = upper >> 32;
-	return upper << 32 | (uint32) lower;
+	for (; width > 0; width -= GROUP_DIGITS)
+	{
+		write_group(words, nwords, BASE62_ALPHABET, 62, digits + width,
+					Min(width, GROUP_DIGITS));
+		if (nwords > 0 && words[0] == 0)
+		{
+			words++;
+			nwords--;
+		}
+	}
 }
 
 /* Pads with zeros to min_width, which is from 1 to DECIMAL_WIDTH. */
 char *
 radix_write(Bits128 number, const char *alphabet, int min_width)
 {
+	uint32 words[] = {number.high >> 32, (uint32) number.high, number.low >> 32,
+					  (uint32) number.low};
 	uint32 base = strlen(alphabet);
-	uint32 group_base = base * base * base * base * base;
 	char buffer[DECIMAL_WIDTH + GROUP_DIGITS];
 	char *end = buffer + sizeof(buffer);
 	char *start = end;
 
 	do
 	{
-		uint32 group = 0;
-
-		number.high = divide_word(number.high, group_base, &group);
-		number.low = divide_word(number.low, group_base, &group);
-		for (int i = 0; i < GROUP_DIGITS; i++, group /= base)
-			*--start = alphabet[group % base];
-	} while (number.high != 0 || number.low != 0 || end - start < min_width);
+		write_group(words, lengthof(words), alphabet, base, start, GROUP_DIGITS);
+		start -= GROUP_DIGITS;
+	} while ((words[0] | words[1] | words[2] | words[3]) != 0 ||
+			 end - start < min_width);
 
 	while (end - start > min_width && *start == alphabet[0])
 		start++;
 	return pnstrdup(start, end - start);
 }
 
-/* Every digit must be in the alphabet.  Returns false on overflow. */
+/* Returns false on overflow, or if a digit is not in the alphabet. */
 bool
-radix_read(const char *digits, const char *alphabet, Bits128 *number)
+radix_read_words(const char *digits, size_t width, const char *alphabet,
+				 uint32 *words, int nwords)
 {
 	uint32 base = strlen(alphabet);
 
-	*number = (Bits128){0, 0};
-	for (; *digits != '\0'; digits++)
+	memset(words, 0, nwords * sizeof(uint32));
+	for (size_t position = 0; position < width; position++)
 	{
-		uint32 carry = strchr(alphabet, *digits) - alphabet;
+		const char *digit = memchr(alphabet, digits[position], base);
+		uint64 carry;
 
-		number->low = multiply_word(number->low, base, &carry);
-		number->high = multiply_word(number->high, base, &carry);
+		if (digit == NULL)
+			return false;
+		carry = digit - alphabet;
+		for (int i = nwords - 1; i >= 0; i--)
+		{
+			carry += (uint64) words[i] * base;
+			words[i] = (uint32) carry;
+			carry >>= 32;
+		}
 		if (carry != 0)
 			return false;
 	}
 	return true;
+}
+
+/* The same for a whole string and 128 bits. */
+bool
+radix_read(const char *digits, const char *alphabet, Bits128 *number)
+{
+	uint32 words[4];
+	bool fits = radix_read_words(digits, strlen(digits), alphabet, words,
+								 lengthof(words));
+
+	*number = (Bits128){(uint64) words[0] << 32 | words[1],
+						(uint64) words[2] << 32 | words[3]};
+	return fits;
 }

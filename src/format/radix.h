@@ -1,6 +1,6 @@
 /*
  * radix.h
- *		Numbers of up to 128 bits, to and from digits in any base up to 62.
+ *		Long numbers, to and from digits in any base up to 62.
  */
 #ifndef IDGEN_RADIX_H
 #define IDGEN_RADIX_H
@@ -19,5 +19,10 @@
 
 extern char *radix_write(Bits128 number, const char *alphabet, int min_width);
 extern bool radix_read(const char *digits, const char *alphabet, Bits128 *number);
+
+/* A number of any size is an array of words, the most significant first. */
+extern void base62_write_words(uint32 *words, int nwords, char *digits, int width);
+extern bool radix_read_words(const char *digits, size_t width,
+							 const char *alphabet, uint32 *words, int nwords);
 
 #endif /* IDGEN_RADIX_H */

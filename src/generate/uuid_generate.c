@@ -8,6 +8,7 @@
 
 #include "engine/uuid_clock.h"
 #include "format/uuid/uuid_bits.h"
+#include "generate/uuid_generate.h"
 #include "util/fmgr_util.h"
 #include "util/random_pool.h"
 #include "util/unix_time.h"
@@ -19,15 +20,21 @@ idgen_uuid_v4(PG_FUNCTION_ARGS)
 	PG_RETURN_BITS(uuid_pack(4, random_word(), random_word()));
 }
 
-SQL_FUNCTION(idgen_uuid_v7);
-Datum
-idgen_uuid_v7(PG_FUNCTION_ARGS)
+Bits128
+uuid_next_v7(void)
 {
 	uint64 random_bits = random_word() >> (2 + V7_EXTRA_BITS);
 	uint64 time = uuid_clock_next_v7();
 
-	PG_RETURN_BITS(uuid_pack(7, time >> V7_EXTRA_BITS,
-							 time << (62 - V7_EXTRA_BITS) | random_bits));
+	return uuid_pack(7, time >> V7_EXTRA_BITS,
+					 time << (62 - V7_EXTRA_BITS) | random_bits);
+}
+
+SQL_FUNCTION(idgen_uuid_v7);
+Datum
+idgen_uuid_v7(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BITS(uuid_next_v7());
 }
 
 SQL_FUNCTION(idgen_uuid_v7_at);

@@ -44,19 +44,30 @@ oversized_input(char *text, size_t size)
 					   psprintf("The text is too long: its length is %zu.", size)};
 }
 
+/* Keeps the spaces around the text. */
 InputText
-input_from_datum(Datum value)
+input_verbatim(Datum value)
 {
 	const text *stored = (const text *) DatumGetPointer(value);
 	size_t size = input_size(value);
 
 	if (size <= MAX_INPUT_BYTES)
-		return (InputText){trim_spaces(text_to_cstring(stored)), size, NULL};
+		return (InputText){text_to_cstring(stored), size, NULL};
 
 	/* Even a slice of a compressed value may fetch all of it, so quote none. */
 	if (VARATT_IS_EXTENDED(stored))
 		return oversized_input(pstrdup(ELLIPSIS), size);
 	return oversized_input(excerpt(VARDATA_ANY(stored), MAX_INPUT_BYTES), size);
+}
+
+InputText
+input_from_datum(Datum value)
+{
+	InputText input = input_verbatim(value);
+
+	if (input.too_long == NULL)
+		input.text = trim_spaces(input.text);
+	return input;
 }
 
 InputText
@@ -106,25 +117,37 @@ first_character(const char *text)
 	return (InputCharacter){length, convert_to_code_point(text, length)};
 }
 
+/* Printed, these would break the message's line or steer a terminal. */
+static bool
+is_control(pg_wchar code_point)
+{
+	return code_point < 0x20 || (code_point >= 0x7F && code_point <= 0x9F);
+}
+
 /*
- * A DETAIL that names the first character not in "allowed", or NULL.  Only its
- * code point tells an invisible character, or a look-alike, for what it is.
+ * The first character of a text, for a message that goes on from "The".  Only
+ * its code point tells an invisible character, or a look-alike, for what it is.
  */
+const char *
+describe_character(const char *text)
+{
+	InputCharacter character = first_character(text);
+
+	if (character.code_point == 0)
+		return psprintf("byte 0x%02X", (unsigned char) *text);
+	if (is_control(character.code_point))
+		return psprintf("character U+%04X", character.code_point);
+	return psprintf("character \"%.*s\" (U+%04X)", character.length, text,
+					character.code_point);
+}
+
+/* A DETAIL that names the first character not in "allowed", or NULL. */
 const char *
 find_bad_character(const char *text, const char *allowed)
 {
 	const char *bad = text + strspn(text, allowed);
-	InputCharacter character;
 
 	if (*bad == '\0')
 		return NULL;
-
-	character = first_character(bad);
-	if (character.code_point == 0)
-		return psprintf("The byte 0x%02X is not allowed.", (unsigned char) *bad);
-	if (pg_dsplen(bad) <= 0)
-		return psprintf("The character U+%04X is not allowed.",
-						character.code_point);
-	return psprintf("The character \"%.*s\" (U+%04X) is not allowed.",
-					character.length, bad, character.code_point);
+	return psprintf("The %s is not allowed.", describe_character(bad));
 }

@@ -25,6 +25,7 @@ typedef struct InputText
 
 extern InputText input_from_datum(Datum value);
 extern InputText input_from_cstring(const char *value);
+extern InputText input_verbatim(Datum value);
 
 #define PG_GETARG_INPUT(n) input_from_datum(PG_GETARG_DATUM(n))
 
@@ -39,6 +40,7 @@ typedef struct InputCharacter
 } InputCharacter;
 
 extern InputCharacter first_character(const char *text);
+extern const char *describe_character(const char *text);
 
 /* Cuts the spaces off both ends, in place. */
 static inline char *

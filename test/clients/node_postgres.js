@@ -3,6 +3,7 @@
 
 const { inspect } = require('util');
 const pg = require('pg');
+const { decodeToken } = require('./token');
 
 const SNOWFLAKE = '1888944671579078978'; // A published ID of Twitter's.
 const FLAKE = '8mwEUwfHiUoYBkARvO';
@@ -71,6 +72,30 @@ async function keysOf128Bits() {
     '2ed6657d-e927-568b-95e1-2665a8aea6a2');
 }
 
+async function tokens() {
+  const newKey = Buffer.alloc(64, 'new');
+  const oldKey = Buffer.from('31bca02094eb78126a517b206a88c73c', 'hex');
+  const ids = ['0', '1', '-1', SNOWFLAKE, '9223372036854775807', '-9223372036854775808'];
+  const tokensOf = (prefix, key) =>
+    column('SELECT snowflake_to_token(id, $2, $3) FROM unnest($1::bigint[]) AS id', ids, prefix, key);
+
+  check("the manual's example decodes", decodeToken('order_9Itn98GEdjaGwASg', 'order', oldKey), 0n);
+  for (const [prefix, key] of [['order', oldKey], ['line_item', newKey], ['', oldKey]]) {
+    check(`JavaScript decodes tokens with the prefix "${prefix}"`,
+      (await tokensOf(prefix, key)).map((token) => String(decodeToken(token, prefix, newKey, oldKey))), ids);
+  }
+
+  const [token] = await tokensOf('order', oldKey);
+  const variants = [...token].map((_, i) => `${token.slice(0, i)}z${token.slice(i + 1)}`)
+    .concat(` ${token}\n`, `${token}0`, 'favicon.ico', ...await tokensOf('order', newKey));
+  check('JavaScript and the server refuse the same tokens',
+    variants.map((variant) => String(decodeToken(variant, 'order', oldKey))),
+    (await column("SELECT snowflake_from_token(token, 'order', $2) FROM unnest($1::text[]) AS token", variants, oldKey))
+      .map(String));
+  check('an array of Buffers is a list of keys',
+    await value("SELECT snowflake_from_token($1, 'order', VARIADIC $2)", token, [newKey, oldKey]), '0');
+}
+
 async function errors() {
   const error = await value('SELECT snowflake_generate($1, $2)', 'js53', 32).catch((thrown) => thrown);
   check('an error has a SQLSTATE, a detail and a hint',
@@ -80,7 +105,7 @@ async function errors() {
 async function main() {
   await client.connect();
   await client.query('CREATE EXTENSION idgen');
-  for (const checks of [keysOf64Bits, keysOf53Bits, keysOf128Bits, errors]) {
+  for (const checks of [keysOf64Bits, keysOf53Bits, keysOf128Bits, tokens, errors]) {
     await checks();
   }
   await client.end();

@@ -1,4 +1,4 @@
--- IDs as base62, base32 and base64url.
+-- IDs as base62, base32, base64url, decimal and hex.
 
 -- From hypersistence-tsid, the ULID specification, YouTube and Python.
 SELECT format, known, snowflake_to_text(id, format) = known AS written, snowflake_from_text(known, format) = id AS read
@@ -65,3 +65,30 @@ SELECT format, array_agg(DISTINCT length(short)) AS width_64, array_agg(DISTINCT
 FROM samples, unnest('{base62, base32, base64url}'::text[]) AS format,
 	snowflake_to_text(id, format) AS short, uuid_to_text(uuid, format) AS long
 GROUP BY format ORDER BY format;
+
+-- decimal and hex are the types' own text.
+SELECT bool_and(snowflake_to_text(id, 'decimal') = id::text AND snowflake_from_text(id::text, 'decimal') = id) AS decimal,
+	bool_and(uuid_to_text(uuid, 'hex') = uuid::text AND uuid_from_text(uuid::text, 'hex') = uuid
+		AND uuid_from_text(upper(replace(uuid::text, '-', '')), ' HEX') = uuid) AS hex
+FROM samples;
+
+\pset null NULL
+SELECT input, snowflake_from_text_or_null(input, 'decimal') AS id
+FROM unnest(ARRAY['9223372036854775807', '9223372036854775808', '-9223372036854775808', '-9223372036854775809',
+	'18446744073709551617', ' +007 ', '-0', '-', '', '1 2', '1_000', '0x10', '1.0']) AS input;
+SELECT input, format, uuid_from_text_or_null(input, format) AS id
+FROM (VALUES ('{c232ab00-9414-11ec-b3c8-9f6bdeced846}', 'hex'), ('1-1-1-1-1', 'hex'), ('favicon.ico', 'base62'),
+	('80000000000000000000000000', 'base32'), ('AVY-OrXT1nZMYe-5kwK9Wx', 'base64url'), ('AVY-OrXT1nZMYe-5kwK9Ww', 'base64url')) AS cases (input, format);
+
+SELECT snowflake_from_text('-9223372036854775809', 'decimal');
+SELECT snowflake_from_text('1,000', 'decimal');
+SELECT uuid_from_text('019535d9-3df7-79fb-b466-fa907fa17f9', 'hex');
+SELECT uuid_from_text('019535d-93df7-79fb-b466-fa907fa17f9e', 'hex');
+SELECT uuid_from_text_or_null('1', 'decimal');
+SELECT snowflake_from_text_or_null('1', 'hex');
+
+-- A character that cannot be seen, or looks like another, is known by its code point.
+SELECT snowflake_from_text(U&'BLgX2\200B', 'base62');
+SELECT snowflake_from_text(E'BL\ngX2', 'base62');
+SELECT snowflake_from_text(U&'\0412LgX2', 'base62');
+SELECT snowflake_from_text(U&'BLgX2\+01F600', 'base62');

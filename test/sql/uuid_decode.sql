@@ -35,6 +35,9 @@ SELECT input, uuid_parse(input) FROM unnest(ARRAY[
 	'1-1-1-1-1',
 	'{a-bc-def-0-123456789}']) AS input;
 
+-- A text that is nearly whole has more likely lost a digit than left out a zero.
+SELECT uuid_parse('019535d9-3df7-79fb-b466-fa907fa17f9');
+
 SELECT uuid_parse('');
 SELECT uuid_parse('{');
 SELECT uuid_parse('123456789-1-1-1-1');

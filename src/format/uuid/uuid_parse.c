@@ -11,8 +11,6 @@
 #include "format/uuid/uuid_parse.h"
 #include "util/input_text.h"
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
-#define UUID_DIGITS 32
 #define URN_PREFIX "urn:uuid:"
 
 static const char *
@@ -91,6 +89,23 @@ read_short_groups(const char *text, Bits128 *uuid)
 	return NULL;
 }
 
+/*
+ * Nobody leaves out just a few zeros on purpose.  With more digits than the
+ * first four groups hold, the text is more likely a UUID that was copied badly.
+ */
+static void
+warn_of_lost_digits(const char *five_groups)
+{
+	size_t digits = strlen(five_groups) - 4;
+
+	if (digits > 8 + 4 + 4 + 4)
+		ereport(WARNING,
+				errcode(ERRCODE_WARNING),
+				errmsg("UUID \"%s\" has only %zu of %d digits", five_groups, digits, UUID_DIGITS),
+				errdetail("Short groups are padded with leading zeros, so if a digit was lost, the result is another UUID."),
+				errhint("Check the text. To refuse short groups, use uuid_from_text() with the format hex."));
+}
+
 SQL_FUNCTION(idgen_uuid_parse);
 Datum
 idgen_uuid_parse(PG_FUNCTION_ARGS)
@@ -103,7 +118,10 @@ idgen_uuid_parse(PG_FUNCTION_ARGS)
 	if (pg_strncasecmp(text, URN_PREFIX, strlen(URN_PREFIX)) == 0)
 		text += strlen(URN_PREFIX);
 
-	if (problem == NULL && !uuid_read_standard(text, &uuid))
+	if (problem == NULL && uuid_read_standard(text, &uuid))
+		PG_RETURN_BITS(uuid);
+
+	if (problem == NULL)
 		problem = read_short_groups(without_braces(text), &uuid);
 	if (problem != NULL)
 		ereport(ERROR,
@@ -111,5 +129,6 @@ idgen_uuid_parse(PG_FUNCTION_ARGS)
 				errmsg("invalid UUID: \"%s\"", clip_for_message(input.text)),
 				errdetail_internal("%s", problem),
 				errhint("A UUID is 32 hex digits in groups of 8-4-4-4-12. For a ULID, use uuid_from_text()."));
+	warn_of_lost_digits(without_braces(text));
 	PG_RETURN_BITS(uuid);
 }

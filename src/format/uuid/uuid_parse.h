@@ -7,6 +7,9 @@
 
 #include "format/bits128.h"
 
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+#define UUID_DIGITS 32
+
 extern bool uuid_read_standard(const char *text, Bits128 *uuid);
 
 #endif /* IDGEN_UUID_PARSE_H */

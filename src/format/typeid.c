@@ -1,0 +1,108 @@
+/*
+ * typeid.c
+ *		TypeID 0.3: a prefix, and a UUID in lower-case base32.
+ *
+ * Unlike our other parsers this one forgives nothing, not even spaces around
+ * the text, because the specification lists such texts as invalid.
+ */
+#include "postgres.h"
+
+#include "compat.h"
+
+#include "utils/builtins.h"
+
+#include "format/radix.h"
+#include "format/typeid.h"
+#include "util/input_text.h"
+
+#define SUFFIX_ALPHABET "0123456789abcdefghjkmnpqrstvwxyz"
+#define SUFFIX_WIDTH 26
+
+text *
+typeid_write(Prefix prefix, Bits128 uuid)
+{
+	char *digits;
+	text *result = prefixed_text(prefix, SUFFIX_WIDTH, &digits);
+
+	for (int i = SUFFIX_WIDTH - 1; i >= 0; i--)
+	{
+		digits[i] = SUFFIX_ALPHABET[uuid.low & 31];
+		uuid.low = uuid.high << 59 | uuid.low >> 5;
+		uuid.high >>= 5;
+	}
+	return result;
+}
+
+/* Returns what is wrong with the text, or NULL. */
+static const char *
+typeid_read(const char *typeid, Prefix *prefix, Bits128 *uuid)
+{
+	const char *separator = strrchr(typeid, '_');
+	const char *suffix = separator != NULL ? separator + 1 : typeid;
+	const char *problem;
+
+	*prefix = (Prefix){typeid, separator != NULL ? separator - typeid : 0};
+	if (separator == typeid)
+		return "The text begins with an underscore.";
+
+	problem = prefix_problem(*prefix);
+	if (problem == NULL)
+		problem = find_bad_character(suffix, SUFFIX_ALPHABET);
+	if (problem != NULL)
+		return problem;
+
+	if (strlen(suffix) != SUFFIX_WIDTH)
+		return psprintf("The suffix has %zu characters, and must have %d.",
+						strlen(suffix), SUFFIX_WIDTH);
+	if (!radix_read(suffix, SUFFIX_ALPHABET, uuid))
+		return "The suffix does not fit 128 bits.";
+	return NULL;
+}
+
+static void
+check_prefix_matches(const char *typeid, Prefix found, Prefix wanted)
+{
+	if (!prefix_equals(found, wanted))
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				errmsg("TypeID \"%s\" does not have the prefix \"%.*s\"",
+					   clip_for_message(typeid), (int) wanted.length, wanted.start),
+				errhint("Check that it is the ID of the right kind of thing. To accept any prefix, pass none."));
+}
+
+SQL_FUNCTION(idgen_uuid_to_typeid);
+Datum
+idgen_uuid_to_typeid(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TEXT_P(
+		typeid_write(prefix_from_datum(PG_GETARG_DATUM(1)), PG_GETARG_BITS(0)));
+}
+
+/* Not STRICT, since a NULL prefix stands for any. */
+SQL_FUNCTION(idgen_uuid_from_typeid);
+Datum
+idgen_uuid_from_typeid(PG_FUNCTION_ARGS)
+{
+	InputText input;
+	const char *problem;
+	Prefix prefix = {"", 0};
+	Bits128 uuid = {0, 0};
+
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+
+	input = input_verbatim(PG_GETARG_DATUM(0));
+	problem = input.too_long != NULL ? input.too_long
+									 : typeid_read(input.text, &prefix, &uuid);
+	if (problem != NULL)
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				errmsg("invalid TypeID: \"%s\"", clip_for_message(input.text)),
+				errdetail_internal("%s", problem),
+				errhint("A TypeID is an optional prefix with an underscore, then 26 characters of base32, all in lower case and without spaces."));
+
+	if (!PG_ARGISNULL(1))
+		check_prefix_matches(input.text, prefix,
+							 prefix_from_datum(PG_GETARG_DATUM(1)));
+	PG_RETURN_BITS(uuid);
+}
