@@ -39,12 +39,13 @@ FROM unnest(ARRAY[
 SELECT kind FROM idgen_inspect('8mwFA958SJ2CZVu9nk'::flake);
 SELECT kind FROM idgen_inspect(uuid_v7());
 
--- No ID, no rows
+-- No ID, no rows. text_inspect.sql has the reasons.
+SET client_min_messages = warning;
 SELECT pasted
 FROM unnest(ARRAY[
 	'', ' ', '0', '42', '2147483647', '-175928847299117063', '1.5', '99999999999999999999', repeat('9', 39),
 	'hello', 'university', 'Wednesday', 'not-an-id', 'hello world', 'abcdefghijklmnopqrstuvwxyz', '2025-01-01',
-	'2025-01-01T10:00:00Z', 'https://example.com/about', '017f22e2-79b0-7cc3-98c4-dc0c0c07398', 'Ünïcödé1234', '١٢٣٤٥٦٧٨٩٠١٢٣٤٥٦٧٨',
+	'2025-01-01T10:00:00Z', 'https://example.com/about', '017f22e2-79b0-7cc3-98c4-dc0c0c07398', 'Ünïcödé1234',
 	repeat('/a', 1000000), NULL]) AS pasted
 WHERE EXISTS (SELECT FROM idgen_inspect(pasted));
 SELECT count(*) FROM idgen_inspect(-175928847299117063);

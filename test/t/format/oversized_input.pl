@@ -8,12 +8,15 @@ use warnings;
 use IdgenNode;
 use Test::More;
 
-my $SIZE = 16_000_000;
+my $SIZE = 24_000_000;
 
 my $node = IdgenNode->create('main', init => [ extra => [ '--encoding=UTF8', '--no-locale' ] ]);
 $node->sql('CREATE DATABASE latin1 ENCODING LATIN1 TEMPLATE template0');
 $node->sql('CREATE EXTENSION idgen', db => 'latin1');
-$node->sql("CREATE TABLE stored AS SELECT repeat('1', $SIZE) AS text, convert_to(repeat('1', $SIZE), 'UTF8') AS bytes");
+$node->sql(<<"SQL");
+CREATE TABLE stored AS
+SELECT text, bytes, ARRAY[bytes] AS list_of_bytes FROM repeat('1', $SIZE) AS text, convert_to(text, 'UTF8') AS bytes
+SQL
 
 my $PEAK = q{SELECT substring(pg_read_file('/proc/self/status') FROM 'VmHWM:\s*(\d+)')::bigint * 1024};
 
@@ -39,6 +42,18 @@ my @calls = (
 	[ q{uuid_to_text(uuid_v4(), text)}, '22023' ],
 	[ q{uuid_parse(text)}, '22P02' ],
 	[ q{uuid_namespace(text)}, '22023' ],
+	[ q{snowflake_from_text_or_null(text, 'decimal')}, '00000' ],
+	[ q{uuid_from_text_or_null(text, 'hex')}, '00000' ],
+	[ q{uuid_from_typeid(text)}, '22P02' ],
+	[ q{idgen_typeid(text)}, '22023' ],
+	[ q{idgen_ksuid_time(text)}, '22P02' ],
+	[ q{idgen_nanoid(5, text)}, '22023' ],
+	[ q{snowflake_from_token(text, 'a', sha256(''))}, '00000' ],
+	[ q{snowflake_to_token(1, text, sha256(''))}, '22023' ],
+	[ q{(SELECT count(*) FROM idgen_inspect(text))}, '00000' ],
+	[ q{snowflake_mask(1, bytes)}, '22023' ],
+	[ q{snowflake_to_token(1, 'a', bytes)}, '22023' ],
+	[ q{snowflake_from_token('a', 'a', VARIADIC list_of_bytes)}, '22023' ],
 	[ q{bytes::flake}, '22P03' ]);
 
 for my $case (@calls)

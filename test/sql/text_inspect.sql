@@ -1,0 +1,81 @@
+-- idgen_inspect() on text as people paste it.
+SET TimeZone = 'UTC';
+SET DateStyle = 'ISO';
+\pset format unaligned
+\set SHOW_CONTEXT never
+
+-- Each spelling of an ID, in each setting, gives the readings of the clean ID. This lists those that do not.
+CREATE FUNCTION pg_temp.readings(pasted text) RETURNS text LANGUAGE sql
+	RETURN (SELECT string_agg((kind, layout, generated_at, details - 'format')::text, ' ') FROM idgen_inspect(pasted));
+
+CREATE TEMP TABLE spellings (clean, spelling) AS
+	SELECT '175928847299117063', unnest(ARRAY[
+		'175928847299117063n', '175_928_847_299_117_063L', '175928847299117063u64', '175928847299117063.0', '+175928847299117063',
+		'0x271065ac1020007', '0X0271_065A_C102_0007ULL', '\x0271065ac1020007', '1.75928847299117063E+17',
+		'175,928,847,299,117,063', '175.928.847.299.117.063,00', '175 928 847 299 117 063', '1,75,92,88,47,29,91,17,063',
+		'17,5928,8472,9911,7063', U&'175\202F928\202F847\202F299\202F117\202F063', U&'175\2019928\2019847\2019299\2019117\2019063',
+		U&'175928847\00AD299117063', translate('175,928,847,299,117,063', '0123456789,', '٠١٢٣٤٥٦٧٨٩٬'),
+		translate('175928847299117063', '0123456789', '०१२३४५६७८९'), translate('175928847299117063', '0123456789', '０１２３４５６７８９'),
+		'id175928847299117063', 'заказ175928847299117063'])
+	UNION ALL
+	SELECT '017f22e2-79b0-7cc3-98c4-dc0c0c07398f', unnest(ARRAY[
+		U&'017f22e2\201379b0\20137cc3\201398c4\2013dc0c0c07398f', '0x017F22E279B07CC398C4DC0C0C07398F']);
+SELECT spelling, setting FROM spellings, unnest(ARRAY['%s', 'Order %s failed.']) AS setting
+WHERE pg_temp.readings(format(setting, spelling)) = pg_temp.readings(clean) IS NOT TRUE;
+
+CREATE TEMP TABLE ids AS
+	SELECT id, pg_temp.readings(id) FROM unnest(ARRAY[
+		'175928847299117063', '017f22e2-79b0-7cc3-98c4-dc0c0c07398f', '01ARZ3NDEKTSV4RRFFQ69G5FAV', '8mwFA958SJ2CZVu9nk',
+		'3l6oveex3ii2l', '507f1f77bcf86cd799439011', '0ujtsYcgvSTl8PAuAdqWYSMnLOv', 'a_01h0620jxpfgysgwyya7ynmm6q']) AS id;
+SELECT id, setting
+FROM ids, unnest(ARRAY[
+	U&'\FEFF\00A0%s\200E', U&'\201C%s\201D', '{%s}', '**%s**', '="%s"', '7;%s;2025-01-01', '订单%s已发货', E'\x1b[32m%s\x1b[0m',
+	'LIKE ''%%%s%%''', '{"name": "Bob", "id": "%s", "note": "a\nb"}', '"line\n%s\u0022"', 'https://example.com/view?page=2&id=%s#top',
+	'example.com/?q=%%22%s%%22', 'https://example.com/orders/%s/attachments1', '/files/%s.json', 'ObjectId("%s")',
+	'2025-01-01T10:00:00.123456Z WARN [pool-2-thread1] 192.168.100.200 OrderService1.getUserById failed for %s: timeout']) AS setting
+WHERE pg_temp.readings(format(setting, id)) = readings IS NOT TRUE;
+
+-- An ID within a longer name, and a text of another collation
+SELECT kind, details->>'id' AS id
+FROM unnest(ARRAY['order-175928847299117063', 'IMG_017f22e2-79b0-7cc3-98c4-dc0c0c07398f_small.png',
+		'user_01ARZ3NDEKTSV4RRFFQ69G5FAV']) AS pasted,
+	LATERAL (SELECT * FROM idgen_inspect(pasted COLLATE "POSIX") LIMIT 1) AS reading;
+
+-- Formats with a spelling of their own have no other reading. The values are from
+-- typeid-js, segmentio/ksuid, MongoDB's bson, rs/xid and AT Protocol's tests.
+SELECT reading.*
+FROM unnest(ARRAY['a_01h0620jxpfgysgwyya7ynmm6q', 'order_42vwpzpstch8s98xn5n6s34v27', '0ujtsYcgvSTl8PAuAdqWYSMnLOv',
+	'685D30294099905E0F0C3B11', '9m4e2mr0ui3e8a215n4g', '3jzfcijpj2z2a', '3l6oveex3ii2l']) AS pasted, idgen_inspect(pasted) AS reading;
+
+-- A TypeID without a prefix; a ULID with one; and ULIDs whose random bits look like versions 1, 6, 2 and 4.
+SELECT pasted, array(SELECT concat_ws(' ', kind, generated_at::date) FROM idgen_inspect(pasted)) AS readings
+FROM unnest(ARRAY['01h0620jxpfgysgwyya7ynmm6q', 'user_01arz3ndektsv4rrffq69g5fav', '01563e3a-b5d3-1676-8c61-efb99302bd5b',
+	'01563e3a-b5d3-6676-8c61-efb99302bd5b', '01563e3a-b5d3-2676-8c61-efb99302bd5b', '01563e3a-b5d3-4676-8c61-efb99302bd5b']) AS pasted;
+
+-- A link's host outranks even a layout in use. Nothing else in the link counts as its host.
+CREATE TABLE posts (id bigint DEFAULT snowflake_generate('pgedge'));
+SELECT pasted, layout, details->>'id' AS id
+FROM unnest(ARRAY[
+	'https://mobile.twitter.com/a/status/175928847299117063?s=20&t=AVY-OrXT1nZMYe-5kwK9Ww', 'see X.com/a/status/175928847299117063/photo/1',
+	'https://discord.com/channels/81384788765712384/381887113391505410/175928847299117063', '<@!175928847299117063>',
+	'https://mastodon.social/@a/109372849205871234', 'https://box.com/175928847299117063',
+	'https://example.com/twitter.com/175928847299117063', 'https://twitter.com.example.com/175928847299117063']) AS pasted,
+	LATERAL (SELECT * FROM idgen_inspect(pasted) LIMIT 1) AS reading;
+DROP TABLE posts;
+
+-- Of several IDs, the one labelled "id" comes first.
+SELECT details->>'id' AS id FROM idgen_inspect('{"channel_id": "381887113391505410", "id": "175928847299117063"}') WHERE layout = 'discord';
+
+-- Readings that come with a doubt: rounded by a spreadsheet and by JavaScript, of a nanoid's length, and cast to flake.
+SELECT EXISTS (SELECT FROM idgen_inspect(pasted)) AS is_read
+FROM unnest(ARRAY['175928847299117000', '175928847299117060', '175928847299117120', '11h5cWBevamgWiUr3Flqk']) AS pasted;
+SELECT kind, details->>'id' AS id FROM idgen_inspect('175928847299117063'::flake) LIMIT 1;
+
+-- No rows, and the reason
+SELECT pasted
+FROM unnest(ARRAY[
+	'1.75929E+17', '1,75929E+17', '1.7592884729911706e17', U&'1,76\00D710^17', '019535d9-3df7-79fb-b466-fa907fa17f9',
+	'019535d9-3df7-79fb-b466-fa907fa17f9O', U&'01ARZ3ND\0415KTSV4RRFFQ69G5FAV', '-175928847299117063', '2147483647',
+	'99999999999999999999', 'vvvvvvvvvvvvvvvvvvvg', 'order_9Itn98GEdjaGwASg', 'https://youtu.be/dQw4w9WgXcQ',
+	'0.175928847299117063', 'INTERNATIONAL', '', repeat('1', 2049)]) AS pasted
+WHERE EXISTS (SELECT FROM idgen_inspect(pasted));
