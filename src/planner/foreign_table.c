@@ -70,6 +70,23 @@ quals_have_bounds(List *restrictinfos)
 	return false;
 }
 
+/*
+ * To find min() or max(), the planner tries a copy of the query with ORDER BY
+ * and LIMIT 1.  That copy cannot have subqueries of its own, but it can use
+ * those of the original.  Nothing else is planned while the query around it has
+ * its target list ready and its tables not yet.
+ */
+static PlannerInfo *
+owner_of_subqueries(PlannerInfo *root)
+{
+	PlannerInfo *outer = root->parent_root;
+
+	if (outer != NULL && outer->processed_tlist != NIL &&
+		outer->simple_rel_array == NULL)
+		return outer;
+	return root;
+}
+
 /* Plans (SELECT value), and returns the parameter that holds its result. */
 static Node *
 make_parameter(PlannerInfo *root, Expr *value)
@@ -86,7 +103,7 @@ make_parameter(PlannerInfo *root, Expr *value)
 	sublink->subLinkType = EXPR_SUBLINK;
 	sublink->subselect = (Node *) query;
 	sublink->location = -1;
-	return SS_process_sublinks(root, (Node *) sublink, false);
+	return SS_process_sublinks(owner_of_subqueries(root), (Node *) sublink, false);
 }
 
 static Node *
