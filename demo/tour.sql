@@ -8,9 +8,16 @@ INSERT INTO orders (item) SELECT 'item ' || n FROM generate_series(1, 100000) AS
 -- Each key says when and where it was made.
 SELECT id, item, decoded.* FROM orders, snowflake_decode(id) AS decoded ORDER BY id LIMIT 3;
 
--- So the primary key is also an index on time.
+-- So the primary key is also an index on time, with no created_at column.
+ANALYZE orders;
 EXPLAIN (COSTS OFF)
-SELECT * FROM orders WHERE snowflake_in_range(id, '2025-01-01', '2025-02-01', 'default');
+SELECT * FROM orders WHERE snowflake_time(id) BETWEEN '2025-01-01' AND '2025-02-01';
+
+EXPLAIN (COSTS OFF)
+SELECT * FROM orders WHERE snowflake_time(id) > now() - interval '1 hour' ORDER BY snowflake_time(id) DESC LIMIT 10;
+
+-- A layout that is not the column's does not go unnoticed.
+SELECT count(*) FROM orders WHERE snowflake_time(id, 'twitter') > now() - interval '1 hour';
 
 -- Other systems' IDs decode too.
 SELECT * FROM snowflake_decode(175928847299117063, 'discord');
