@@ -71,6 +71,16 @@ $$;
 COMMENT ON FUNCTION idgen_referring_columns(pg_catalog.regclass, smallint) IS
 	'internal: the columns that refer straight to a column through a foreign key';
 
+-- A foreign key to a table is repeated for each of its partitions, so this works for those too.
+CREATE FUNCTION idgen_referring_tables(key_table pg_catalog.regclass) RETURNS SETOF pg_catalog.regclass
+	LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 1 SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT DISTINCT referring.relation
+	FROM pg_attribute, @extschema@.idgen_referring_columns(key_table, pg_attribute.attnum) AS referring
+	WHERE attrelid = key_table AND pg_attribute.attnum > 0
+$$;
+COMMENT ON FUNCTION idgen_referring_tables(pg_catalog.regclass) IS 'internal: the tables that have a foreign key to a table';
+
 CREATE FUNCTION idgen_range_key(relation pg_catalog.regclass)
 	RETURNS TABLE (attnum smallint, column_name pg_catalog.name, key_type pg_catalog.regtype, has_default_partition boolean)
 	LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 1 SET search_path = pg_catalog, pg_temp

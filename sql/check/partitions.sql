@@ -41,7 +41,7 @@ DECLARE
 	since text := 'now()';
 	remark text;
 BEGIN
-	IF @extschema@.idgen_foreign_key_to(default_partition) IS NOT NULL AND EXISTS (
+	IF EXISTS (SELECT FROM @extschema@.idgen_referring_tables(default_partition)) AND EXISTS (
 		SELECT FROM pg_attribute, @extschema@.idgen_periods(now(), now() + interval '1 us', step) AS period
 		WHERE (attrelid, attname) = (default_partition, key.column_name)
 			AND @extschema@.idgen_largest_id(default_partition, attnum) >= @extschema@.idgen_first_id(key, period))

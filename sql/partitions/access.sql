@@ -1,4 +1,4 @@
--- Locks and rights for the functions that change partitions.
+-- How the partition functions get at rows: as whom, and under which snapshot.
 
 CREATE FUNCTION idgen_run_as_owner(relation pg_catalog.regclass, statement pg_catalog.text) RETURNS bigint
 	AS 'MODULE_PATHNAME', 'idgen_run_as_owner' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
@@ -25,39 +25,6 @@ END
 $$;
 COMMENT ON FUNCTION idgen_run_on_rows(pg_catalog.regclass, pg_catalog.text) IS
 	'internal: runs a statement on all rows of a partition, as its owner, and counts them; fails if row security would hide any';
-
--- Two callers take turns, and one with nothing to do holds up no reader or writer.
-CREATE FUNCTION idgen_lock_partition_list(relation pg_catalog.regclass) RETURNS void
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	EXECUTE format('LOCK TABLE ONLY %s IN SHARE UPDATE EXCLUSIVE MODE', relation);
-END
-$$;
-COMMENT ON FUNCTION idgen_lock_partition_list(pg_catalog.regclass) IS 'internal: keeps others from changing a table''s partitions';
-
--- PostgreSQL would lock a table and then those that it refers to. Applications write an
--- order and then its lines, so that would deadlock with them.
-CREATE FUNCTION idgen_lock_for_partition_change(relation pg_catalog.regclass) RETURNS void
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-AS $$
-DECLARE
-	referenced regclass;
-BEGIN
-	FOR referenced IN
-		SELECT DISTINCT confrelid FROM pg_constraint
-		WHERE conrelid = coalesce(pg_partition_root(relation), relation) AND contype = 'f' AND conparentid = 0
-			AND confrelid <> conrelid AND has_table_privilege(confrelid, 'UPDATE, DELETE, TRUNCATE')
-			AND has_schema_privilege((SELECT relnamespace FROM pg_class WHERE oid = confrelid), 'USAGE')
-		ORDER BY confrelid
-	LOOP
-		EXECUTE format('LOCK TABLE ONLY %s IN SHARE ROW EXCLUSIVE MODE', referenced);
-	END LOOP;
-	EXECUTE format('LOCK TABLE ONLY %s IN ACCESS EXCLUSIVE MODE', relation);
-END
-$$;
-COMMENT ON FUNCTION idgen_lock_for_partition_change(pg_catalog.regclass) IS
-	'internal: takes the locks for adding or removing a partition, in the order that writers take theirs';
 
 CREATE FUNCTION idgen_require_read_committed(action pg_catalog.text) RETURNS void
 	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp

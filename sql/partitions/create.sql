@@ -45,7 +45,6 @@ DECLARE
 	holding regclass;
 	partition regclass;
 BEGIN
-	PERFORM @extschema@.idgen_lock_for_partition_change(key.relation);
 	IF @extschema@.idgen_default_partition(key.relation) IS NULL THEN
 		RETURN @extschema@.idgen_create_empty_partition(key, ids, suffix);
 	END IF;
@@ -77,6 +76,7 @@ DECLARE
 	taken nummultirange;
 	missing numrange;
 	starts timestamptz;
+	locked boolean := false;
 BEGIN
 	IF num_nulls(relation, since, until, step) > 0 THEN
 		RAISE null_value_not_allowed USING
@@ -103,6 +103,10 @@ BEGIN
 
 		-- Partitions made by hand, or with another step, may hold a part of the period.
 		FOR missing IN SELECT @extschema@.idgen_missing_ranges(key, wanted, taken) LOOP
+			IF NOT locked THEN
+				PERFORM @extschema@.idgen_lock_for_partition_change(relation, 'SHARE ROW EXCLUSIVE'::text);
+				locked := true;
+			END IF;
 			starts := CASE WHEN lower(missing) = lower(wanted) THEN period
 				ELSE coalesce(@extschema@.idgen_id_time(lower(missing), key.kind, key.layout), key.ends_at) END;
 			RETURN NEXT @extschema@.idgen_create_partition(key, missing, @extschema@.idgen_partition_suffix(starts, period, step));

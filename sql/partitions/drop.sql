@@ -55,7 +55,6 @@ CREATE FUNCTION idgen_drop_partition(relation pg_catalog.regclass, partition pg_
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET row_security = off
 AS $$
 BEGIN
-	PERFORM @extschema@.idgen_lock_for_partition_change(relation);
 	EXECUTE format('ALTER TABLE %s DETACH PARTITION %s', relation, partition);
 	EXECUTE format('DROP %s TABLE %s', (SELECT 'FOREIGN' FROM pg_foreign_table WHERE ftrelid = partition), partition);
 END
@@ -95,8 +94,9 @@ BEGIN
 		RETURN QUERY VALUES (candidate.partition::text, candidate.since, candidate.until);
 	END LOOP;
 
-	-- In a table that refers to itself, newer rows refer to older ones.
-	IF NOT dry_run THEN
+	IF NOT dry_run AND newest_first <> '{}' THEN
+		PERFORM @extschema@.idgen_lock_for_partition_change(relation, 'ACCESS EXCLUSIVE'::text);
+		-- In a table that refers to itself, newer rows refer to older ones.
 		FOREACH expired IN ARRAY newest_first LOOP
 			PERFORM @extschema@.idgen_drop_partition(relation, expired);
 		END LOOP;

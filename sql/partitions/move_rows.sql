@@ -14,17 +14,6 @@ END
 $$;
 COMMENT ON FUNCTION idgen_default_partition(pg_catalog.regclass) IS 'internal: the default partition of a table, or NULL';
 
--- A foreign key to a table is repeated for each of its partitions, so this finds those too.
-CREATE FUNCTION idgen_foreign_key_to(relation pg_catalog.regclass) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT min(conrelid::regclass::text)
-	FROM pg_depend, LATERAL (SELECT * FROM pg_constraint WHERE oid = objid OFFSET 0) AS foreign_key
-	WHERE (refclassid, refobjid) = ('pg_class'::regclass, relation) AND classid = 'pg_constraint'::regclass
-		AND confrelid = relation
-$$;
-COMMENT ON FUNCTION idgen_foreign_key_to(pg_catalog.regclass) IS 'internal: the name of a table that refers to this one, or NULL';
-
 CREATE FUNCTION idgen_require_movable(relation pg_catalog.regclass, sources pg_catalog.regclass[]) RETURNS void
 	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -35,7 +24,7 @@ BEGIN
 	PERFORM @extschema@.idgen_require_read_committed('move rows out of a default partition'::text);
 
 	-- Deleting a row would delete or orphan the rows that refer to it.
-	culprit := (SELECT min(@extschema@.idgen_foreign_key_to(source)) FROM unnest(sources) AS source);
+	culprit := (SELECT min(referring::text) FROM unnest(sources) AS source, @extschema@.idgen_referring_tables(source) AS referring);
 	IF culprit IS NOT NULL THEN
 		RAISE object_not_in_prerequisite_state USING
 			MESSAGE = refusal,

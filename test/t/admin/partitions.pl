@@ -8,7 +8,7 @@ use IdgenCluster qw(start_call);
 use IdgenNode;
 use Test::More;
 
-my $node = IdgenNode->create('main', init => [ allows_streaming => 'logical' ], conf => 'fsync = off');
+my $node = IdgenNode->create('main', init => [ allows_streaming => 'logical' ], conf => "fsync = off\ndeadlock_timeout = 30s");
 my $this_hour = "now() - interval '1 hour', now() + interval '1 hour', '1 hour'";
 
 sub await_lock
@@ -19,15 +19,15 @@ sub await_lock
 
 sub create_with_default
 {
-	my ($server, $table) = @_;
+	my ($table, %where) = @_;
 
-	return $server->sql(
+	return $node->sql(
 		"CREATE TABLE $table (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
-		 CREATE TABLE ${table}_rest PARTITION OF $table DEFAULT");
+		 CREATE TABLE ${table}_rest PARTITION OF $table DEFAULT", %where);
 }
 
 # Writers spread their rows over 12 days, and note each in a plain table.
-create_with_default($node, 'events');
+create_with_default('events');
 $node->sql(
 	"CREATE TABLE written (id bigint);
 	 CREATE SEQUENCE counter;
@@ -52,7 +52,7 @@ is( $node->sql(
 
 my $other = $node->session;
 
-create_with_default($node, 'direct');
+create_with_default('direct');
 $other->query_safe('BEGIN; INSERT INTO direct_rest DEFAULT VALUES');
 my ($pid, $result) = start_call($node, "SELECT count(*) > 0 FROM idgen_create_partitions('direct', $this_hour)");
 await_lock($pid);
@@ -60,7 +60,7 @@ $other->query_safe('COMMIT');
 is($result->(), "t\n", 'a move waits for a writer of the default partition itself');
 is($node->sql("SELECT tableoid <> 'direct_rest'::regclass FROM direct"), 't', 'and takes its row along');
 
-create_with_default($node, 'late_key');
+create_with_default('late_key');
 $other->query_safe(
 	'INSERT INTO late_key DEFAULT VALUES;
 	 BEGIN;
@@ -83,6 +83,20 @@ await_lock($pid);
 $other->query_safe('INSERT INTO lines TABLE orders; COMMIT');
 is($result->(), "lines_p2025_02\n", 'a new partition of a child does not deadlock with a writer of parent and child');
 
+$other->query_safe('BEGIN; DELETE FROM lines');
+($pid, $result) = start_call($node, "SELECT idgen_create_partitions('orders', '2025-02-01Z', '2025-03-01Z', '1 month')");
+await_lock($pid);
+$other->query_safe('INSERT INTO lines TABLE orders; COMMIT');
+is($result->(), "orders_p2025_02\n", 'nor one of a parent with a writer of the child');
+
+$other->query_safe('BEGIN; TABLE orders');
+like($node->error_of("SET lock_timeout = '300ms'; SELECT idgen_drop_partitions('lines', '2025-02-01Z', dry_run => false)"),
+	qr/55P03/, 'lock_timeout bounds the wait for a linked table');
+($pid, $result) = start_call($node, "BEGIN; SELECT count(*) FROM idgen_drop_partitions('lines', '2025-02-01Z', dry_run => false); ROLLBACK");
+await_lock($pid);
+$other->query_safe('TABLE lines; COMMIT');
+is($result->(), "1\n", 'retention does not deadlock with a reader of both');
+
 $other->query_safe('DELETE FROM lines; BEGIN; INSERT INTO lines TABLE orders');
 ($pid, $result) = start_call($node, "SELECT idgen_drop_partitions('orders', '2025-02-01Z', dry_run => false)");
 await_lock($pid);
@@ -100,8 +114,19 @@ is( $node->error_of(
 	'a dry run, or a call with nothing to do, waits for no writer');
 $other->quit;
 
+$node->sql('CREATE ROLE app LOGIN; GRANT CREATE ON SCHEMA public TO app');
+create_with_default('audited', user => 'app');
+$node->sql(
+	"INSERT INTO audited DEFAULT VALUES;
+	 CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''fired''; END';
+	 CREATE TRIGGER audit AFTER INSERT OR DELETE ON audited FOR EACH ROW EXECUTE FUNCTION refuse()", user => 'app');
+like(
+	$node->error_of("SELECT idgen_create_partitions('audited', $this_hour)", user => 'app'),
+	$node->major == 14 ? qr/42501: cannot move rows without firing trigger audit/ : qr/^$/,
+	'an owner moves rows past its row triggers, except on 14');
+
 my $subscriber = IdgenNode->create('subscriber', conf => 'fsync = off');
-create_with_default($node, 'published');
+create_with_default('published');
 $node->sql(
 	'INSERT INTO published SELECT FROM generate_series(1, 100);
 	 CREATE PUBLICATION everything FOR TABLE published WITH (publish_via_partition_root)');
