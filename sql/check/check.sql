@@ -5,6 +5,13 @@
 -- and what is left to the reader follows it as a comment. Its arguments have exactly
 -- the declared types, so that no overload of another role's can capture the call.
 
+CREATE FUNCTION idgen_subject(relation pg_catalog.regclass, column_name pg_catalog.name) RETURNS pg_catalog.text
+	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT format('%s.%I', relation, column_name)
+$$;
+COMMENT ON FUNCTION idgen_subject(pg_catalog.regclass, pg_catalog.name) IS 'internal: how idgen_check() names a column';
+
 -- The planner can only guess at these queries' sizes, and compiling them would take longer than running them.
 CREATE FUNCTION idgen_check()
 	RETURNS TABLE (severity pg_catalog.text, subject pg_catalog.text, problem pg_catalog.text, hint pg_catalog.text)

@@ -1,12 +1,5 @@
 -- Findings about layouts that do not fit the server or the date.
 
-CREATE FUNCTION idgen_subject(relation pg_catalog.regclass, column_name pg_catalog.name) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT format('%s.%I', relation, column_name)
-$$;
-COMMENT ON FUNCTION idgen_subject(pg_catalog.regclass, pg_catalog.name) IS 'internal: how idgen_check() names a column';
-
 -- Pasted as it is, a new default would drop what the old one computes. Then the whole hint
 -- is a comment, and has no real names, since a line break in one would end the comment.
 CREATE FUNCTION idgen_default_hint(

@@ -30,7 +30,7 @@ AS $$
 			AND (SELECT relkind <> 'v' FROM pg_class WHERE oid = attrelid)
 	)
 	-- A type is changed on the parent, so its children are not reported.
-	SELECT 'error', format('%s.%I', owner, attname),
+	SELECT 'error', @extschema@.idgen_subject(owner, attname),
 		format('It is of type %s, and takes Snowflake IDs, which reach %s.', type, max(last_id)),
 		format('ALTER TABLE %s ALTER COLUMN %I TYPE %s; -- may rewrite the table', owner, attname, wider_type)
 	FROM narrow, coalesce(pg_partition_root(relation), relation) AS owner

@@ -12,7 +12,9 @@ BEGIN
 	WHERE is_bare;
 
 	-- PostgreSQL's own generators, and those of uuid-ossp, whose UUIDs do not sort by time.
-	IF kind IS NULL AND pg_get_expr(expression, 0) ~ '^([^(]*[.])?(gen_random_uuid|uuidv4|uuid_generate_v(1|1mc|4))[(][)]$' THEN
+	IF kind IS NULL AND @extschema@.idgen_column_type(relation, attnum) = 'uuid'::regtype
+		AND pg_get_expr(expression, 0) ~ '^([^(]*[.])?(gen_random_uuid|uuidv4|uuid_generate_v(1|1mc|4))[(][)]$'
+	THEN
 		kind := 'uuid';
 	END IF;
 END

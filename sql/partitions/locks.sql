@@ -62,6 +62,8 @@ BEGIN
 				RAISE;
 			END IF;
 			locks := wanted || array_remove(locks, wanted);
+			-- Those who queued behind us go first.
+			PERFORM pg_sleep(0.05);
 		END;
 	END LOOP;
 END
