@@ -18,6 +18,7 @@
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
+#include "worker/flake_worker.h"
 #include "worker/lease_cache.h"
 
 /*
@@ -81,6 +82,7 @@ rewind_to_clock(Relation sequence, int64 far_ms, int64 now_ms)
 	 */
 	reservation_cache_begin_reset();
 	counters_rewind(far_ms, now_ms);
+	flake_worker_forget_random();
 	reservation_cache_end_reset();
 
 	if (reservation_seq_read(sequence) > far_ms)

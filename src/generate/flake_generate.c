@@ -32,10 +32,19 @@ Datum
 idgen_flake_generate(PG_FUNCTION_ARGS)
 {
 	macaddr worker;
+	uint32 generation;
+	Bits128 flake;
 
 	check_can_generate("flake_generate()");
-	flake_worker_current(&worker);
-	PG_RETURN_BITS(next_flake(&worker));
+
+	/* A reset changes the random worker, so the one that we read may be stale. */
+	do
+	{
+		generation = my_reservation.generation;
+		flake_worker_current(&worker);
+		flake = next_flake(&worker);
+	} while (unlikely(generation != my_reservation.generation));
+	PG_RETURN_BITS(flake);
 }
 
 SQL_FUNCTION(idgen_flake_generate_worker);

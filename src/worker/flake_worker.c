@@ -31,13 +31,25 @@ initialize_random_worker(void *area)
 	pg_atomic_init_u64(area, 0);
 }
 
+static pg_atomic_uint64 *
+shared_random_worker(void)
+{
+	return shmem_attach(AREA_FLAKE_WORKER, sizeof(pg_atomic_uint64),
+						initialize_random_worker);
+}
+
+/* For idgen_reset(): with a new worker, flakes of the same time still differ. */
+void
+flake_worker_forget_random(void)
+{
+	pg_atomic_write_u64(shared_random_worker(), 0);
+}
+
 /* The first backend to need it draws it, once for each run of the server. */
 static uint64
 random_worker(void)
 {
-	pg_atomic_uint64 *shared = shmem_attach(AREA_FLAKE_WORKER,
-											sizeof(pg_atomic_uint64),
-											initialize_random_worker);
+	pg_atomic_uint64 *shared = shared_random_worker();
 	uint64 worker = pg_atomic_read_u64(shared);
 	uint64 drawn;
 

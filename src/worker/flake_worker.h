@@ -14,4 +14,6 @@
 extern bool flake_worker_find(macaddr *worker);
 extern void flake_worker_current(macaddr *worker);
 
+extern void flake_worker_forget_random(void);
+
 #endif /* IDGEN_FLAKE_WORKER_H */

@@ -98,6 +98,16 @@ sub copy
 	return $copy;
 }
 
+# Before it starts, makes this server the one that another's clients reach.
+sub take_port_of
+{
+	my ($self, $other) = @_;
+
+	$self->{_port} = $other->port;
+	$self->configure("port = $self->{_port}", "primary_conninfo = ''");
+	return;
+}
+
 # A connection that stays open; see PostgreSQL::Test::BackgroundPsql.
 sub session
 {

@@ -60,10 +60,13 @@ like(
 		"BEGIN; ALTER SEQUENCE idgen_reservation RENAME TO moved; CREATE SEQUENCE idgen_reservation; $IDS"),
 	qr/42P01: idgen's sequence "idgen_reservation" does not exist/,
 	'so is another sequence of its name');
-like(
-	$node->error_of("BEGIN; ALTER SEQUENCE idgen_reservation SET UNLOGGED; $IDS"),
-	$node->major >= 15 ? qr/55000: .* is unlogged/ : qr/ERROR/,
-	'and an unlogged one');
+
+# Before 15, only a change to the catalog makes a sequence unlogged.
+my $unlog =
+  $node->major >= 15
+  ? 'ALTER SEQUENCE idgen_reservation SET UNLOGGED'
+  : "UPDATE pg_class SET relpersistence = 'u' WHERE relname = 'idgen_reservation'";
+like($node->error_of("BEGIN; $unlog; $IDS"), qr/55000: .* is unlogged/, 'and an unlogged one');
 $ids = ids_rise($ids, parse_ids($node->sql("BEGIN; DROP EXTENSION idgen; CREATE EXTENSION idgen; $IDS COMMIT")),
 	'IDs in the transaction that creates the extension');
 
@@ -83,8 +86,14 @@ $node->sql(<<"END");
 	CREATE PROCEDURE insert_if_installed() LANGUAGE plpgsql AS \$\$
 	BEGIN
 		EXECUTE \$q\$ INSERT INTO ids VALUES $VALUES \$q\$;
-	EXCEPTION WHEN undefined_function OR undefined_object OR undefined_table OR internal_error THEN
-		-- The server reports a function dropped in mid-query as an internal error.
+	EXCEPTION
+		WHEN undefined_function OR undefined_object OR undefined_table THEN
+			NULL;
+		-- That is how the server reports a function or type dropped in mid-query.
+		WHEN internal_error THEN
+			IF SQLERRM !~ '^cache lookup failed for (function|type)' THEN
+				RAISE;
+			END IF;
 	END \$\$;
 END
 
@@ -99,10 +108,10 @@ sub under_load
 		my $count = $session->query_safe('SELECT count(*) FROM ids');
 
 		$session->query_safe($ddl);
-		1 while $session->query_safe('SELECT count(*) FROM ids') < $count + 50;
+		$node->await("SELECT count(*) >= $count + 50 FROM ids");
 	}
 	$session->quit;
-	unlike($finish->('stop'), qr/error/i, $name);
+	unlike($finish->('stop'), qr/error|abort/i, $name);
 	return;
 }
 

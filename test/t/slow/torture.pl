@@ -8,56 +8,27 @@ use strict;
 use warnings;
 
 use File::Path qw(remove_tree);
-use Guarantee qw(@KINDS %POLICIES generate_sql);
+use Guarantee qw(%POLICIES);
 use IdgenNode;
-use List::Util qw(maxstr shuffle sum);
-use PostgreSQL::Test::Utils;
+use List::Util qw(maxstr);
 use Test::More;
-use Time::HiRes qw(sleep time);
-
-my $seconds = $ENV{TORTURE_SECONDS} // 10;
-my $seed = $ENV{TORTURE_SEED} // 1;
+use Time::HiRes qw(sleep);
+use Torture qw(pick draw_procedure start_clients record_ids run_faults no_repeats);
 
 my $node = IdgenNode->create(
 	'server0',
 	fake_clock => 1,
 	init => [ allows_streaming => 1 ],
 	conf => "restart_after_crash = on\nwal_keep_size = 128MB\nwal_writer_delay = 10s");
-my $received = PostgreSQL::Test::Utils::tempdir . '/received';
 my ($servers, $worker) = (1, 1);
 my $furthest = 0;    # the highest offset that the clock has had
-my %newest;          # by kind, of all finished rounds
+my %newest;          # by database and kind, of all finished rounds
 my @disorder;
-my @errors;
 
-# A notice reaches the client at once, whatever becomes of its transaction.
-my $NOTICES = join "\n",
-  map { "RAISE NOTICE 'id % $_ %.', client, lpad(" . generate_sql($_) . "::text, 39, '0');" } @KINDS;
-$node->sql(<<"END");
-	CREATE PROCEDURE draw(client int) LANGUAGE plpgsql AS \$\$
-	BEGIN
-		$NOTICES
-		PERFORM snowflake_nextval('hazelcast') FROM generate_series(1, CASE WHEN random() < 0.002 THEN 20000 ELSE 0 END);
-	EXCEPTION WHEN SQLSTATE 'ID001' THEN
-		PERFORM pg_sleep(0.01);
-	END \$\$;
-END
-my $SCRIPT = <<'END';
-	BEGIN;
-	CALL draw(:client_id);
-	CALL draw(:client_id);
-	\if random(0, 1)
-		COMMIT;
-	\else
-		ROLLBACK;
-	\endif
-END
-
-sub pick
-{
-	my (@choices) = @_;
-	return $choices[ rand @choices ];
-}
+# A reset may repeat IDs of the database that it runs in, but of no other.
+my @DATABASES = qw(postgres second);
+$node->sql(draw_procedure('ID001'));
+$node->sql("CREATE DATABASE $_ TEMPLATE postgres", db => 'template1') for qw(second resets);
 
 sub step_clock
 {
@@ -101,67 +72,75 @@ sub fail_over
 	return;
 }
 
+# Runs a statement many times over, while the clients are busy.
+sub repeatedly
+{
+	my ($statement, $db) = @_;
+
+	$node->sql(
+		"DO \$\$ BEGIN FOR i IN 1..50 LOOP PERFORM $statement, pg_sleep(0.002); END LOOP;
+		 EXCEPTION WHEN SQLSTATE 'ID001' THEN NULL; END \$\$", db => $db);
+	return;
+}
+
+# A reset lowers only counters that lead the clock, so give it some.
+sub reset_elsewhere
+{
+	$node->set_clock($furthest - pick(5, 10));
+	repeatedly('idgen_reset(false)', 'resets');
+	$node->set_clock($furthest += 15);
+	return;
+}
+
 my %faults = (
-	'clock step' => \&step_clock,
+	'clock step' => sub { step_clock(); sleep 0.3 },
 	'clean restart' => sub { restart('fast') },
 	'immediate stop' => sub { restart('immediate') },
 	'killed backend' => sub { $node->crash_backend; step_clock() },
 	'failover' => sub { fail_over(1) },
-	'failover losing WAL' => sub { fail_over(0) });
+	'failover losing WAL' => sub { fail_over(0) },
+	'resets' => \&reset_elsewhere,
+	'advances' => sub { repeatedly("idgen_advance(clock_timestamp() + random() * interval '5 s')", pick(@DATABASES)) });
 
 # Each round has connections of its own, so its IDs come after all earlier ones.
-sub record_round
+sub check_order
 {
-	my ($output) = @_;
-	my (%last, $ids);
-	my %before = %newest;
+	my ($db, @ids) = @_;
+	my %before = %{ $newest{$db} // {} };
+	my %last;
 
-	while ($output =~ /^NOTICE: +id (\d+) (\w+) (\d{39})[.]$/gm)
+	for my $received (@ids)
 	{
-		my ($client, $kind, $id) = ($1, $2, $3);
+		my ($client, $kind, $id) = @$received;
 		my $previous = $last{$kind}{$client} // $before{$kind} // '';
 
-		push @disorder, "$kind $id after $previous" if $id le $previous;
+		push @disorder, "$db: $kind $id after $previous" if $id le $previous;
 		$last{$kind}{$client} = $id;
-		$newest{$kind} = maxstr($id, $newest{$kind} // '');
-		$ids .= "$kind $id\n";
+		$newest{$db}{$kind} = maxstr($id, $newest{$db}{$kind} // '');
 	}
-	push @errors, $output =~ /(ERROR: .*)/g;
-	append_to_file($received, $ids // '');
 	return;
 }
 
-srand $seed;
-my $end = time + $seconds;
-my (%struck, @deck);
-
-# Faults come from a shuffled deck, and even the shortest run meets each.
-while (time < $end || keys %struck < keys %faults)
+sub round
 {
-	@deck = shuffle(sort(keys %faults), ('clock step', 'immediate stop') x 2) unless @deck;
-	my $fault = shift @deck;
+	my ($fault) = @_;
 	my $worker_before = $worker;
-	my $finish = do {
+	my %stop = do {
 		local $ENV{PGOPTIONS} = $POLICIES{ pick(qw(borrow borrow borrow wait fail)) };
-		$node->start_pgbench($SCRIPT, '--client=4', '--time=3600', "--random-seed=$seed");
+		map { $_ => start_clients($node, 2, $_) } @DATABASES;
 	};
 
 	sleep 0.1 + rand 0.5;
 	$faults{$fault}->();
-	sleep 0.3 if $fault eq 'clock step';
-	$struck{$fault}++;
 
-	record_round($finish->('stop'));
+	check_order($_, record_ids($_, $stop{$_}->())) for @DATABASES;
 	%newest = () if $worker != $worker_before;
+	return;
 }
 
-my ($count) = run_command([ 'sh', '-c', 'wc -l <"$0"', $received ]);
-my ($repeats) = run_command([ 'sh', '-c', 'LC_ALL=C sort "$0" | uniq -d | head', $received ]);
+run_faults(\&round, sort(keys %faults), ('clock step', 'immediate stop') x 2);
 
-diag("seed $seed: $count IDs, " . sum(values %struck) . ' faults (' . join(', ', map { "$struck{$_} x $_" } sort keys %struck) . ')');
-cmp_ok($count, '>', 100, 'clients received IDs');
-is($repeats, '', 'no ID came twice');
+no_repeats();
 is(scalar @disorder, 0, 'no ID came out of order') or diag($disorder[0]);
-is(scalar @errors, 0, 'no call failed but with ID001') or diag($errors[0]);
 
 done_testing();

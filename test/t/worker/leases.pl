@@ -1,0 +1,179 @@
+
+# The life of a lease. Clocks are frozen, and move only when the test says so.
+
+use strict;
+use warnings;
+
+use Guarantee qw(take_ids ids_rise);
+use IdgenCluster qw(point_at);
+use IdgenNode;
+use Test::More;
+use Workers qw(automatic_node worker_of);
+
+my $hq = IdgenNode->create('hq', fake_clock => 1, init => [ allows_streaming => 1 ], conf => 'autovacuum = off');
+my $node = automatic_node('node', 'leased', $hq, "idgen.lease = '64s'");
+my $now = time + 100;
+
+sub at
+{
+	($now) = @_;
+	$_->freeze_clock($now) for $hq, $node;
+	return;
+}
+
+sub seconds_left
+{
+	return $node->sql('SELECT extract(epoch FROM lease_until - now())::int FROM idgen_worker()');
+}
+
+sub findings
+{
+	return $node->sql('SELECT severity, subject, problem FROM idgen_check()');
+}
+
+at($now);
+is($node->sql('SELECT * FROM idgen_worker()'), '|leased|', 'there is no worker at first');
+is(worker_of($node, 'mastodon'), 0, 'a layout without a worker field needs none');
+is(findings() . $hq->sql('SELECT count(*) FROM idgen_leases'), 0, 'and none of that, nor the check, takes a lease');
+
+is(worker_of($node), 1, 'the first ID leases the lowest worker');
+is( $hq->sql("SELECT worker, server ~ ':@{[ $node->port ]}/', since = now(), until - since FROM idgen_leases"),
+	'1|t|t|00:00:04', 'for a short span');
+
+my @spans;
+for (1 .. 5)
+{
+	at($now + seconds_left() / 2);
+	worker_of($node);
+	push @spans, seconds_left();
+}
+is("@spans", '8 16 32 64 64', 'each extension, at half-life, doubles it up to idgen.lease');
+at($now + 31);
+worker_of($node);
+is(seconds_left(), 33, 'none comes before half-life');
+
+$node->sql('CREATE DATABASE other');
+$node->sql('CREATE EXTENSION idgen', db => 'other');
+point_at($node, $hq, db => 'other');
+$node->sql("ALTER SERVER hq OPTIONS (ADD connect_timeout '4'); GRANT USAGE ON FOREIGN SERVER hq TO PUBLIC");
+is(worker_of($node) . worker_of($node, 'js53', db => 'other'), 11, 'other databases and an altered server share the lease');
+
+# Claims and leases
+is($node->sql("SELECT idgen_claim_worker('a')"), 2, 'a claim skips a leased worker');
+like($node->error_of("SELECT idgen_claim_worker('b', worker => 1)"), qr/42710.*idgen_release_lease/s, 'and cannot ask for it');
+$node->sql("SELECT idgen_claim_worker('b', worker => 5)");
+my $ids = take_ids($node);
+$node->stop('immediate');
+$node->start;
+$ids = ids_rise($ids, take_ids($node), 'after a crash');
+is(worker_of($node), 9, 'the new lease skips the old one and a claimed worker');
+
+like($node->error_of("SELECT snowflake_nextval('time=41,worker=3,sequence=12')"),
+	qr/53400: no worker ID is free.*HINT: .*idgen_release_lease/s, 'a layout in which none is free fails');
+is(worker_of($node) . findings(), 9, 'and leaves the lease to the others');
+$hq->sql('SELECT idgen_release_lease(1)');
+like($hq->error_of('SELECT idgen_release_lease(1)'), qr/42704/, 'a lease is released only once');
+
+my $open = $node->session;
+my $before = $open->query_safe('SELECT snowflake_nextval()');
+is(worker_of($node, 'time=41,worker=3,sequence=12'), 1, 'following the hint helps at once');
+is( $open->query_safe("SELECT snowflake_worker(id), id > $before, snowflake_time(id) - now() FROM snowflake_nextval() AS id"),
+	'1|t|00:00:15',
+	'the lower worker serves every layout, from beyond any lead that its last holder had');
+$open->quit;
+
+# An outage
+for (1 .. 6)
+{
+	at($now + 33);
+	$ids = ids_rise($ids, take_ids($node), 'with the clock moving on') if $_ == 6;
+	worker_of($node);
+}
+my $worker = worker_of($node);
+$hq->stop;
+at($now + 40);
+$ids = ids_rise($ids, take_ids($node), 'with the coordinator down');
+like(findings(), qr/^warning[|]idgen.lease[|]The lease of worker ID $worker .* could not be extended/m, 'the check warns');
+at($now + seconds_left());
+like($node->error_of('SELECT snowflake_nextval()'), qr/08001.*HINT/s, 'at the end of the span, calls fail');
+like(findings(), qr/^error[|]idgen.lease[|]This server has no lease/m, 'which the check reports');
+is($node->error_of('SELECT flake_generate()'), '', 'flakes need no lease');
+$hq->start;
+is(worker_of($node) . findings(), $worker, 'the node recovers by itself, with the same worker');
+
+# An answer that is lost after the coordinator has committed
+at($now + 100);
+$hq->sql("ALTER SYSTEM SET synchronous_standby_names = 'nobody'");
+$hq->reload_and_wait;
+my $caller = $node->session;
+my $pid = $caller->query_safe('SELECT pg_backend_pid()');
+$node->send_on($caller, 'SELECT snowflake_nextval()');
+$hq->await("SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'");
+$node->sql("SELECT pg_cancel_backend($pid)");
+$caller->query('SELECT 1');
+$caller->{stderr} = '';
+$hq->sql('ALTER SYSTEM RESET synchronous_standby_names');
+$hq->reload_and_wait;
+$hq->await("SELECT until > now() FROM idgen_leases WHERE worker = $worker");
+is(worker_of($node), $worker, 'a lost answer costs no worker');
+
+# An extension that hangs
+at($now + 40);
+my $blocker = $hq->session;
+$blocker->query_safe('BEGIN; SELECT idgen_lock_workers()');
+$node->send_on($caller, 'SELECT snowflake_nextval()');
+$hq->await('SELECT count(*) = 1 FROM pg_locks WHERE NOT granted');
+is( $node->sql(
+		"SELECT count(snowflake_nextval()) FROM generate_series(1, 1000);
+		 SELECT state FROM pg_stat_activity WHERE pid = $pid"),
+	"1000\nactive",
+	'while one backend extends the lease, others carry on');
+$blocker->quit;
+$caller->query_safe('SELECT 1');
+$caller->quit;
+
+# A coordinator that has forgotten
+$hq->backup('old');
+at($now + 60);
+worker_of($node);
+$hq->stop;
+for my $name (qw(restored promoted))
+{
+	my $copy = IdgenNode->named($name);
+
+	$copy->init_from_backup($hq, 'old', $name eq 'promoted' ? (has_streaming => 1) : ());
+	$copy->take_port_of($hq);
+	$copy->start;
+	$copy->promote if $name eq 'promoted';
+	$node->freeze_clock($now += seconds_left() || 1);
+
+	if ($name eq 'restored')
+	{
+		like($node->error_of('SELECT snowflake_nextval()'), qr/XX001: the coordinator has lost/, 'a restored coordinator is refused');
+		$copy->stop;
+		next;
+	}
+	is(worker_of($node), 6, 'on a new timeline it leases workers that the old one never did');
+	$hq = $copy;
+}
+
+# Set-ups that cannot work
+like($node->error_of('SELECT snowflake_nextval()', options => '-c idgen.coordinator='),
+	qr/55000: idgen.coordinator is not set/, 'leases need a coordinator');
+like($node->error_of("LOAD 'idgen'; SET idgen.lease = 0"), qr/22023/, 'and a span of a second or more');
+
+$hq->sql('CREATE ROLE stranger LOGIN');
+$node->sql("ALTER USER MAPPING FOR CURRENT_USER SERVER hq OPTIONS (ADD user 'stranger')");
+like(findings(), qr/^error[|]idgen.lease[|].*may not/m, 'the check foresees a missing grant');
+$node->sql('SELECT idgen_reset(false)');
+is($node->sql('SELECT * FROM idgen_worker()'), '|leased|', 'a reset drops the lease');
+like($node->error_of('SELECT snowflake_nextval()'), qr/42501.*HINT: .*idgen_lease_worker/s, 'the error names the grant');
+$hq->sql('GRANT EXECUTE ON FUNCTION idgen_lease_worker TO stranger');
+is(worker_of($node), 10, 'which is all that it takes');
+
+$hq->sql("DROP EXTENSION idgen; CREATE EXTENSION idgen VERSION '1.0'");
+$node->sql('SELECT idgen_reset(false)');
+like($node->error_of('SELECT snowflake_nextval()'), qr/55000.*HINT: .*ALTER EXTENSION idgen UPDATE/s, 'a coordinator on 1.0 is named');
+like(findings(), qr/too old/, 'by the check too');
+
+done_testing();
