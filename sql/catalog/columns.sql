@@ -16,7 +16,7 @@ COMMENT ON FUNCTION idgen_read_sequencer(pg_catalog.pg_node_tree) IS
 CREATE FUNCTION idgen_read_sequence(expression pg_catalog.pg_node_tree) RETURNS pg_catalog.regclass
 	AS 'MODULE_PATHNAME', 'idgen_read_sequence' LANGUAGE c STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION idgen_read_sequence(pg_catalog.pg_node_tree) IS
-	'internal: the sequence of a default that is a call of nextval with only casts around it, or NULL';
+	'internal: the sequence of a default that is a call of nextval, cast or not, or NULL';
 
 CREATE FUNCTION idgen_generator_kind(generator pg_catalog.text) RETURNS pg_catalog.text
 	AS 'MODULE_PATHNAME', 'idgen_generator_kind' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
