@@ -81,7 +81,8 @@ CREATE FUNCTION idgen_inspect_own_format(word pg_catalog.text, shape pg_catalog.
 AS $$
 DECLARE
 	crockford CONSTANT text := '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
-	hex text := lower(word COLLATE "C");
+	id text := lower(word COLLATE "C");
+	hex text := id;
 	number bigint;
 	inside uuid;
 BEGIN
@@ -101,20 +102,20 @@ BEGIN
 	ELSIF shape = 'objectid' OR (shape = 'decimal' AND length(word) = 24) THEN
 		kind := 'objectid';
 		generated_at := to_timestamp(('x' || left(hex, 8))::bit(32)::bigint::double precision);
-		details := jsonb_build_object('id', hex, 'format', 'hex', 'random', substr(hex, 9, 10),
+		details := jsonb_build_object('id', id, 'format', 'hex', 'random', substr(hex, 9, 10),
 			'counter', ('x' || right(hex, 6))::bit(24)::integer);
 	ELSIF shape = 'xid' THEN
-		inside := @extschema@.uuid_from_text('000000' || translate(word, '0123456789abcdefghijklmnopqrstuv', crockford), 'base32'::text);
+		inside := @extschema@.uuid_from_text('000000' || translate(id, '0123456789abcdefghijklmnopqrstuv', crockford), 'base32'::text);
 		hex := substr(replace(inside::text, '-', ''), 8, 24);
 		kind := 'xid';
 		generated_at := to_timestamp(('x' || left(hex, 8))::bit(32)::bigint::double precision);
-		details := jsonb_build_object('id', word, 'format', 'base32hex', 'machine', substr(hex, 9, 6),
+		details := jsonb_build_object('id', id, 'format', 'base32hex', 'machine', substr(hex, 9, 6),
 			'pid', ('x' || substr(hex, 15, 4))::bit(16)::integer, 'counter', ('x' || right(hex, 6))::bit(24)::integer);
 	ELSIF shape = 'tid' THEN
-		number := @extschema@.snowflake_from_text(translate(word, '234567abcdefghijklmnopqrstuvwxyz', crockford), 'base32'::text);
+		number := @extschema@.snowflake_from_text(translate(id, '234567abcdefghijklmnopqrstuvwxyz', crockford), 'base32'::text);
 		kind := 'tid';
 		generated_at := timestamptz 'epoch' + (number >> 10)::double precision * interval '1 microsecond';
-		details := jsonb_build_object('id', word, 'format', 'base32-sortable', 'clock_id', number & 1023);
+		details := jsonb_build_object('id', id, 'format', 'base32-sortable', 'clock_id', number & 1023);
 	END IF;
 END
 $$;
@@ -136,7 +137,7 @@ BEGIN
 		SELECT 'uuid', NULL, @extschema@.uuid_from_text_or_null(word, 'hex'::text);
 	ELSIF shape = 'uuid' OR (shape = 'hex' AND length(hex) = 32) THEN
 		RETURN QUERY SELECT shape, NULL::bigint, @extschema@.uuid_from_text(hex, 'hex'::text);
-	ELSIF shape = 'hex' OR (shape = 'loose' AND length(word) = 16) THEN
+	ELSIF shape = 'hex' OR (shape = 'loose' AND length(word) IN (15, 16)) THEN
 		RETURN QUERY SELECT 'hex', ('x' || lpad(hex, 16, '0'))::bit(64)::bigint, NULL::uuid;
 	ELSIF shape = 'typeid' THEN
 		RETURN QUERY SELECT 'base32', NULL::bigint, @extschema@.uuid_from_text(right(word, 26), 'base32'::text);
@@ -160,7 +161,7 @@ AS $$
 		SELECT 'snowflake', layout, generated_at, details, CASE WHEN layout::text = site_layout THEN 0 ELSE rank END
 		FROM bits, @extschema@.idgen_inspect_snowflake(bits_64, format, layouts_in_use)
 		-- A TID's spelling is also base32, and could be ours in lower case. We never write I, L or O.
-		WHERE shape <> 'tid' OR (rank = 1 AND word !~ '[ilo]')
+		WHERE shape <> 'tid' OR (rank = 1 AND word !~* '[ilo]')
 		UNION ALL
 		SELECT kind, NULL, generated_at, details, rank
 		FROM bits, @extschema@.idgen_inspect_uuid(bits_128, format)

@@ -24,6 +24,8 @@ BEGIN
 	ELSIF shape = 'bad uuid' THEN
 		reason := CASE WHEN length(replace(word, '-', '')) = 32 THEN 'it looks like a UUID with a hyphen out of place'
 			ELSE format('it looks like a UUID with digits lost or added: it has %s, not 32', length(replace(word, '-', ''))) END;
+	ELSIF shape = 'bad ulid' THEN
+		reason := format('it looks like a ULID or TypeID with characters lost or added: it has %s, not 26', length(word));
 	ELSIF shape = 'loose' AND site IS NOT NULL THEN
 		reason := format('idgen cannot read a time from this part of a link to %s', site);
 		hint := 'If the site also shows the ID as a long number, pass that.';

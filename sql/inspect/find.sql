@@ -38,13 +38,13 @@ AS $$
 DECLARE
 	-- Source code may end a number with its type: 1n in JavaScript, 1L in Java, 1u64 in Rust.
 	number text[] := regexp_match(word COLLATE "C",
-		'^(\d{13,}|\d{1,4}(?:[,. ''_]\d{2,4}){3,}|0[xX][\da-fA-F_]+)(?:n|[uU]?[lL]{0,2}|_?[iu]64)$');
+		'^(\d{13,}|\d{1,4}(?:[,. ''_]\d{2,4}){3,}|0[xX][\da-fA-F_]+)(?:[nNmM]|[uU]?[lL]{0,2}|_?[iu]64)$');
 	scientific text[] := regexp_match(word COLLATE "C", '^(\d)[.,](\d+)(?:[eE]\+?| ?[x*] ?10\^)(\d{2,3})$');
 BEGIN
 	IF number IS NOT NULL THEN
 		RETURN translate(number[1], 'X,. ''_', 'x');
-	ELSIF length(scientific[2]) = scientific[3]::integer THEN
-		RETURN scientific[1] || scientific[2];
+	ELSIF length(scientific[2]) >= scientific[3]::integer AND length(rtrim(scientific[2], '0')) <= scientific[3]::integer THEN
+		RETURN scientific[1] || left(scientific[2], scientific[3]::integer);
 	END IF;
 	RETURN word;
 END
@@ -66,31 +66,58 @@ AS $$
 		WHEN w ~* '^([\da-f]{4}-?){7}[\da-f]{4}$' THEN 'uuid'
 		WHEN w ~* '^(0?x([\da-f]{16}|[\da-f]{32})|0x[\da-f]{10,15})$' THEN 'hex'
 		WHEN w ~* '^[\da-f]{24}$' THEN 'objectid'
-		WHEN w ~* '^[\da-f]{6,9}(-[\da-f]{2,5}){3}-[\da-f]{0,14}$' OR w ~* '^[\da-f]{28,35}$' THEN 'bad uuid'
+		WHEN w ~* '^[\da-f]{6,9}(-[\da-f]{2,5}){3}(-[\da-f]{0,14})?$' OR w ~* '^[\da-f]{28,35}$' THEN 'bad uuid'
 		WHEN w ~* '^[\da-z]{8}(-[\da-z]{4}){3}-[\da-z]{12}$' THEN 'bad uuid'
 		WHEN w ~ '^[a-z]([a-z_]{0,61}[a-z])?_[0-7][\da-hjkmnp-tv-z]{25}$' THEN 'typeid'
 		WHEN w ~ '^[a-z]([a-z_]{0,61}[a-z])?_[\dA-L][\dA-Za-z]{15}$' AND w !~ '_[\da-f]+$|_[A-Z]?[a-z]+$' THEN 'bad token'
 		WHEN w ~ '[^\x01-\x7f]' THEN CASE WHEN length(w) >= 11 AND w ~ '\d.*\d' THEN 'bad letter' END
-		WHEN w ~ '^[\da-v]{19}[0g]$' AND w ~ '\d|[^aeiou]{5}' THEN 'xid'
+		WHEN w ~* '^[\da-v]{19}[0g]$' AND w ~* '\d|[^aeiou]{5}' AND one_case THEN 'xid'
 		-- Words are valid in most formats, but hardly any ID is spelled like one.
 		WHEN w ~ '^[A-Z]?[a-z]+([-_][a-z]+)*$' OR w ~ '^[A-Z]+([-_][A-Z]+)*$' THEN NULL
-		WHEN w ~ '^3[2-7a-z]{12}$' THEN 'tid'
-		WHEN w ~ '^[\dA-Za-z]{27}$' THEN 'ksuid'
-		WHEN w ~* '^[0-7]([\da-tv-z]{12}|[\da-tv-z]{25})$' AND w IN (upper(w), lower(w)) THEN 'base32'
-		WHEN w ~* '^[0-7oil]([\da-tv-z]{12}|[\da-tv-z]{25})$' OR w ~* '^[\da-f]{16}$' THEN 'loose'
+		WHEN w ~ '^3[2-7a-z]{12}$' OR (w ~ '^3[2-7A-Z]{12}$' AND w ~ '[ILOU]') THEN 'tid'
+		WHEN w ~ '^[\dA-Za-z]{27}$' AND NOT one_case THEN 'ksuid'
+		WHEN w ~* '^[0-7]([\da-tv-z]{12}|[\da-tv-z]{25})$' AND one_case THEN 'base32'
+		WHEN w ~* '^0([\da-tv-z]{22,24}|[\da-tv-z]{26,27})$' AND one_case THEN 'bad ulid'
+		WHEN w ~* '^[0-7oil]([\da-tv-z]{12}|[\da-tv-z]{25})$' OR w ~* '^[\da-f]{15,16}$' THEN 'loose'
 		WHEN w ~ '^([\da-f]{17,}|[\dA-F]{17,}|0x[\da-fA-F]+|[A-Za-z]{2,}\d{15,}|[-\d]+(T\d\d)?)$' THEN NULL
 		WHEN w ~ '^([\dA-Za-z]{8,11}|[\dA-Za-z]{17,22}|[-\w]{11}|[-\w]{22})$' THEN 'loose'
 	END
-	FROM (SELECT word COLLATE "C") AS given (w)
+	-- The first letter's case does not count, since phones and editors change it.
+	FROM (SELECT word COLLATE "C", word COLLATE "C" ~ '^.([^a-z]*|[^A-Z]*)$') AS given (w, one_case)
 $$;
 COMMENT ON FUNCTION idgen_inspect_shape(pg_catalog.text) IS 'internal: the kind of ID that a word is spelled like, or NULL';
+
+-- An ID may also be part of a word, as in order-123 or id123. A loose part counts only
+-- after a plain prefix, since random text has such parts too.
+CREATE FUNCTION idgen_inspect_parts(word pg_catalog.text) RETURNS TABLE (part pg_catalog.text, shape pg_catalog.text)
+	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT found[1], shape
+	FROM regexp_matches(word COLLATE "C", $pattern$(?xi)
+			( (?<![^-_]) [\da-f]{6,9} (?:-[\da-f]{2,5}){3} -[\da-f]+ (?![^-_])	# a UUID
+			| (?<![^-_]) [\da-z]{13,} (?<!^[a-z]+\d{15,20}) (?![^-_])			# between hyphens or underscores
+			| (?<=^[^\d]+) \d{15,20} $											# a number after letters
+			)$pattern$, 'g') AS found,
+		@extschema@.idgen_inspect_shape(found[1]) AS shape
+	WHERE found[1] <> word AND shape IS NOT NULL AND (shape <> 'loose' OR word COLLATE "C" ~ '^[a-z]+[-_][\dA-Za-z]{17,}$')
+$$;
+COMMENT ON FUNCTION idgen_inspect_parts(pg_catalog.text) IS 'internal: the parts of a word that are spelled like an ID';
+
+CREATE FUNCTION idgen_inspect_cut_short(spelling pg_catalog.text, after pg_catalog.text) RETURNS boolean
+	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT spelling COLLATE "C" ~ '^[\d,. '']+$' AND (starts_with(after, '...')
+		OR (after COLLATE "C" ~ '^[,.'']\d' AND left(after, 1) = substr(spelling, length(spelling) - 3, 1)))
+$$;
+COMMENT ON FUNCTION idgen_inspect_cut_short(pg_catalog.text, pg_catalog.text) IS
+	'internal: whether a number ends in an ellipsis, or in part of a group of digits';
 
 -- The sites whose links tell the layout. YouTube's IDs hold no time, so it has none.
 CREATE FUNCTION idgen_inspect_site(before pg_catalog.text, OUT site pg_catalog.text, OUT layout pg_catalog.text)
 	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 	SELECT site, layout
-	FROM lower(substring(before COLLATE "C" FROM '(?:^|[^-\w./]|//)((?:[-\w]+\.)+[A-Za-z]{2,})(?::\d+)?[/?#][^\s"<>|]*$')) AS host,
+	FROM lower(substring(before COLLATE "C" FROM '^(?:.*(?:[^-\w./@]|//))?((?:[-\w]+\.)+[A-Za-z]{2,})(?::\d+)?[/?#][^\s"<>|]*$')) AS host,
 		(VALUES
 			('Twitter', 'twitter', '(^|\.)(twitter|x|fxtwitter|vxtwitter)\.com$'),
 			('Discord', 'discord', '(^|\.)(discord|discordapp)\.(com|net|gg)$'),
@@ -105,27 +132,22 @@ COMMENT ON FUNCTION idgen_inspect_site(pg_catalog.text) IS 'internal: the known 
 -- The order is: what is labelled "id", the path of a link from its end, what has a label
 -- such as "user_id", and then the rest as it comes. "link" tells the links apart.
 CREATE FUNCTION idgen_inspect_find(plain pg_catalog.text)
-	RETURNS TABLE (word pg_catalog.text, shape pg_catalog.text, link integer, site pg_catalog.text, site_layout pg_catalog.text)
+	RETURNS TABLE (word pg_catalog.text, shape pg_catalog.text, link integer, site pg_catalog.text, site_layout pg_catalog.text,
+		cut_short boolean)
 	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH words AS MATERIALIZED (
-		SELECT word, @extschema@.idgen_inspect_shape(word) AS shape, before COLLATE "C", after COLLATE "C"
+		SELECT word, @extschema@.idgen_inspect_shape(word) AS shape, spelling, before COLLATE "C", after COLLATE "C"
 		FROM @extschema@.idgen_inspect_words(plain) AS found (spelling, before, after),
 			@extschema@.idgen_inspect_digits(spelling) AS word
 		-- The digits after a decimal point are no ID.
 		WHERE NOT (word COLLATE "C" ~ '^\d+$' AND before COLLATE "C" ~ '(^|[^\w.])\d{1,12}\.$')
 	), candidates AS (
-		SELECT word COLLATE "C", shape, before, after, 0 AS part FROM words WHERE shape IS NOT NULL
+		SELECT word COLLATE "C", shape, spelling, before, after, 0 AS part_number FROM words WHERE shape IS NOT NULL
 		UNION ALL
-		-- An ID may also be part of a word, as in order-123 or id123.
-		SELECT found[1], part_shape, before, after, number
-		FROM words,
-			regexp_matches(word COLLATE "C", $pattern$(?xi)
-				( (?<![\da-z]) (?: [\da-f]{6,9} (?:-[\da-f]{2,5}){3} -[\da-f]+ | [\da-z]{13,} (?<!^[a-z]+\d{15,20}) ) (?![\da-z])
-				| (?<=^[^\d]+) \d{15,20} $ )$pattern$, 'g') WITH ORDINALITY AS parts (found, number),
-			@extschema@.idgen_inspect_shape(found[1]) AS part_shape
-		WHERE coalesce(shape, 'loose') IN ('loose', 'bad letter') AND part_shape <> 'loose' AND found[1] <> word
-			AND (shape IS DISTINCT FROM 'bad letter' OR word COLLATE "C" ~ '(^[^\d]+\d{15,20}$)|[-_]')
+		SELECT part, part_shape, spelling, before, after, part_number
+		FROM words, @extschema@.idgen_inspect_parts(word) WITH ORDINALITY AS parts (part, part_shape, part_number)
+		WHERE shape IS NULL OR shape IN ('loose', 'bad letter')
 	), placed AS (
 		SELECT candidates.*, length(before) AS position,
 			CASE WHEN around ~ '/' THEN length(before) - length(around) END AS link,
@@ -138,11 +160,11 @@ AS $$
 			before || after !~ '\w' OR (around ~ '^[^?#]*/$' AND after ~ '^/?([?#\s]|\W*$)') AS stands_alone
 		FROM candidates, substring(before FROM '[^\s"<>|]*$') AS around
 	)
-	SELECT word, shape, link, site, layout
+	SELECT word, shape, link, site, layout, @extschema@.idgen_inspect_cut_short(spelling, after)
 	FROM placed LEFT JOIN @extschema@.idgen_inspect_site(before) ON true
 	-- Unless its place marks it as the ID, a loose word must look like random characters.
 	WHERE shape <> 'loose' OR stands_alone OR place IN (1, 3) OR site IS NOT NULL
 		OR (word ~ '\d' AND word ~ '[a-z]' AND word ~ '[A-Z]' AND word !~ '^([A-Z]?[a-z]{2,}|[A-Z]{2,}|[-_])+\d*[a-z]*$')
-	ORDER BY place, shape = 'loose' AND NOT stands_alone, CASE place WHEN 2 THEN -position ELSE position END, shape = 'bad letter', part
+	ORDER BY place, shape = 'loose' AND NOT stands_alone, CASE place WHEN 2 THEN -position ELSE position END, shape = 'bad letter', part_number
 $$;
 COMMENT ON FUNCTION idgen_inspect_find(pg_catalog.text) IS 'internal: the words of a text that may be IDs, likeliest first';

@@ -4,9 +4,10 @@
 -- why one has no reading.
 
 -- The argument goes to nothing but idgen_inspect_plain(), since a query would copy it.
+-- The patterns of all the steps rely on standard_conforming_strings.
 CREATE FUNCTION idgen_inspect(id pg_catalog.text)
 	RETURNS TABLE (kind pg_catalog.text, layout snowflake_layout, generated_at pg_catalog.timestamptz, details pg_catalog.jsonb)
-	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp SET jit = off
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp SET jit = off SET standard_conforming_strings = on
 AS $$
 DECLARE
 	plain text COLLATE "C" := @extschema@.idgen_inspect_plain(id COLLATE "C");
@@ -43,7 +44,11 @@ BEGIN
 		IF FOUND THEN
 			ids_read := array_append(ids_read, candidate.word);
 			links_read := array_append(links_read, candidate.link);
-			IF @extschema@.idgen_inspect_looks_rounded(candidate.word) THEN
+			IF candidate.cut_short THEN
+				RAISE NOTICE '% may have lost its last digits', candidate.word USING
+					DETAIL = 'It breaks off as if it had been cut short. If so, its readings mean nothing.',
+					HINT = 'Copy the whole ID again from where it is stored.';
+			ELSIF @extschema@.idgen_inspect_looks_rounded(candidate.word) THEN
 				RAISE NOTICE '% may have lost its last digits', candidate.word USING
 					DETAIL = 'It ends in zeros as if a spreadsheet or JavaScript had rounded it. If so, only its time is right.',
 					HINT = 'Copy the ID again from where it is stored, and keep it as text.';
@@ -93,7 +98,7 @@ DECLARE
 	as_base62 text COLLATE "C" := id::@extschema@.flake::text;
 BEGIN
 	-- A real flake has no letter less than once in a trillion.
-	IF as_base62 ~ '^\d{16,19}$' THEN
+	IF as_base62 ~ '^[0-9]{16,19}$' THEN
 		RAISE NOTICE 'reading % as a decimal number, though the cast to flake took it for base62', as_base62
 			USING HINT = 'Pass a Snowflake ID as bigint or text.';
 		RETURN QUERY SELECT * FROM @extschema@.idgen_inspect(as_base62);

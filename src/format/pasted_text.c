@@ -21,6 +21,7 @@
 /* Results of plain_character() that are not characters. */
 #define DROP '\0'
 #define KEEP '\1'
+#define ELLIPSIS '\2'
 
 #define FULLWIDTH_FIRST 0xFF01
 #define FULLWIDTH_LAST 0xFF5E
@@ -64,6 +65,9 @@ static const struct
 	{0x2010, 0x2015, '-'},
 	{0x2212, 0x2212, '-'},
 
+	/* What marks a text as cut short. */
+	{0x2026, 0x2026, ELLIPSIS},
+
 	/*
 	 * Latin, Greek and Cyrillic letters stay part of their word.  An ID with
 	 * one of them is damaged, and its pieces must not be read as other IDs.
@@ -75,7 +79,7 @@ static char
 plain_character(pg_wchar code_point)
 {
 	if (code_point > 0 && code_point < 0x80)
-		return code_point < ' ' ? '\n' : (char) code_point;
+		return (char) (code_point < ' ' ? '\n' : code_point);
 	if (code_point >= FULLWIDTH_FIRST && code_point <= FULLWIDTH_LAST)
 		return (char) (code_point - FULLWIDTH_FIRST + '!');
 
@@ -98,8 +102,8 @@ read_hex(const char *text, size_t width)
 }
 
 /*
- * If the text begins with an escape of JSON, source code, a terminal or a URL,
- * sets *plain and returns the escape's length.  Otherwise returns 0.
+ * If the text begins with an escape of JSON, source code, HTML, a terminal or a
+ * URL, sets *plain and returns the escape's length.  Otherwise returns 0.
  */
 static int
 read_escape(const char *text, bool in_url, char *plain)
@@ -108,6 +112,16 @@ read_escape(const char *text, bool in_url, char *plain)
 	{
 		*plain = '\n';
 		return 2;
+	}
+	if (text[0] == '\\' && text[1] == '/')
+	{
+		*plain = '/';
+		return 2;
+	}
+	if (strncmp(text, "&nbsp;", 6) == 0)
+	{
+		*plain = ' ';
+		return 6;
 	}
 	if (text[0] == '\\' && text[1] == 'u' && read_hex(text + 2, 4) != 0)
 	{
@@ -163,6 +177,8 @@ idgen_inspect_plain(PG_FUNCTION_ARGS)
 		}
 		if (plain == KEEP)
 			appendBinaryStringInfo(&result, next, length);
+		else if (plain == ELLIPSIS)
+			appendStringInfoString(&result, "...");
 		else if (plain != DROP)
 			appendStringInfoChar(&result, plain);
 

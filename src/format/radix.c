@@ -86,10 +86,10 @@ radix_read_words(const char *digits, size_t width, const char *alphabet,
 	memset(words, 0, nwords * sizeof(uint32));
 	for (size_t position = 0; position < width; position++)
 	{
-		const char *digit = memchr(alphabet, digits[position], base);
+		const char *digit = strchr(alphabet, digits[position]);
 		uint64 carry;
 
-		if (digit == NULL)
+		if (digit == NULL || *digit == '\0')
 			return false;
 		carry = digit - alphabet;
 		for (int i = nwords - 1; i >= 0; i--)

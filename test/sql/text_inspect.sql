@@ -11,15 +11,17 @@ CREATE FUNCTION pg_temp.readings(pasted text) RETURNS text LANGUAGE sql
 CREATE TEMP TABLE spellings (clean, spelling) AS
 	SELECT '175928847299117063', unnest(ARRAY[
 		'175928847299117063n', '175_928_847_299_117_063L', '175928847299117063u64', '175928847299117063.0', '+175928847299117063',
-		'0x271065ac1020007', '0X0271_065A_C102_0007ULL', '\x0271065ac1020007', '1.75928847299117063E+17',
+		'0x271065ac1020007', '0X0271_065A_C102_0007ULL', '\x0271065ac1020007', '1.75928847299117063E+17', '0.17592884729911706300e18',
 		'175,928,847,299,117,063', '175.928.847.299.117.063,00', '175 928 847 299 117 063', '1,75,92,88,47,29,91,17,063',
 		'17,5928,8472,9911,7063', U&'175\202F928\202F847\202F299\202F117\202F063', U&'175\2019928\2019847\2019299\2019117\2019063',
 		U&'175928847\00AD299117063', translate('175,928,847,299,117,063', '0123456789,', '٠١٢٣٤٥٦٧٨٩٬'),
 		translate('175928847299117063', '0123456789', '०१२३४५६७८९'), translate('175928847299117063', '0123456789', '０１２３４５６７８９'),
-		'id175928847299117063', 'заказ175928847299117063'])
+		'175&nbsp;928&nbsp;847&nbsp;299&nbsp;117&nbsp;063', 'id175928847299117063', 'заказ175928847299117063'])
 	UNION ALL
 	SELECT '017f22e2-79b0-7cc3-98c4-dc0c0c07398f', unnest(ARRAY[
-		U&'017f22e2\201379b0\20137cc3\201398c4\2013dc0c0c07398f', '0x017F22E279B07CC398C4DC0C0C07398F']);
+		U&'017f22e2\201379b0\20137cc3\201398c4\2013dc0c0c07398f', '0x017F22E279B07CC398C4DC0C0C07398F'])
+	UNION ALL
+	VALUES ('3l6oveex3ii2l', '3L6OVEEX3II2L'), ('cs29c0s2i7tdvh4mjfqg', 'Cs29c0s2i7tdvh4mjfqg');
 SELECT spelling, setting FROM spellings, unnest(ARRAY['%s', 'Order %s failed.']) AS setting
 WHERE pg_temp.readings(format(setting, spelling)) = pg_temp.readings(clean) IS NOT TRUE;
 
@@ -38,7 +40,7 @@ WHERE pg_temp.readings(format(setting, id)) = readings IS NOT TRUE;
 -- An ID within a longer name, and a text of another collation
 SELECT kind, details->>'id' AS id
 FROM unnest(ARRAY['order-175928847299117063', 'IMG_017f22e2-79b0-7cc3-98c4-dc0c0c07398f_small.png',
-		'user_01ARZ3NDEKTSV4RRFFQ69G5FAV']) AS pasted,
+		'user_01ARZ3NDEKTSV4RRFFQ69G5FAV', 'event_8mwFA958SJ2CZVu9nk']) AS pasted,
 	LATERAL (SELECT * FROM idgen_inspect(pasted COLLATE "POSIX") LIMIT 1) AS reading;
 
 -- Formats with a spelling of their own have no other reading. The values are from
@@ -58,6 +60,7 @@ SELECT pasted, layout, details->>'id' AS id
 FROM unnest(ARRAY[
 	'https://mobile.twitter.com/a/status/175928847299117063?s=20&t=AVY-OrXT1nZMYe-5kwK9Ww', 'see X.com/a/status/175928847299117063/photo/1',
 	'https://discord.com/channels/81384788765712384/381887113391505410/175928847299117063', '<@!175928847299117063>',
+	'{"url": "https:\/\/x.com\/a\/175928847299117063"}', 'https://example.com/go?to=https%3A%2F%2Fx.com%2F175928847299117063',
 	'https://mastodon.social/@a/109372849205871234', 'https://box.com/175928847299117063',
 	'https://example.com/twitter.com/175928847299117063', 'https://twitter.com.example.com/175928847299117063']) AS pasted,
 	LATERAL (SELECT * FROM idgen_inspect(pasted) LIMIT 1) AS reading;
@@ -66,16 +69,23 @@ DROP TABLE posts;
 -- Of several IDs, the one labelled "id" comes first.
 SELECT details->>'id' AS id FROM idgen_inspect('{"channel_id": "381887113391505410", "id": "175928847299117063"}') WHERE layout = 'discord';
 
--- Readings that come with a doubt: rounded by a spreadsheet and by JavaScript, of a nanoid's length, and cast to flake.
+-- Readings that come with a doubt: rounded by a spreadsheet and by JavaScript (but not the third, which
+-- a double holds exactly), cut short, of a nanoid's length, and cast to flake.
 SELECT EXISTS (SELECT FROM idgen_inspect(pasted)) AS is_read
-FROM unnest(ARRAY['175928847299117000', '175928847299117060', '175928847299117120', '11h5cWBevamgWiUr3Flqk']) AS pasted;
+FROM unnest(ARRAY['175928847299117000', '175928847299117060', '175928847299117120',
+	U&'1888944671579078\2026', '1,888,944,671,579,078,97', '11h5cWBevamgWiUr3Flqk']) AS pasted;
 SELECT kind, details->>'id' AS id FROM idgen_inspect('175928847299117063'::flake) LIMIT 1;
+
+SET standard_conforming_strings = off;
+SELECT kind FROM idgen_inspect('3l6oveex3ii2l, 1.75929E+17');
+RESET standard_conforming_strings;
 
 -- No rows, and the reason
 SELECT pasted
 FROM unnest(ARRAY[
 	'1.75929E+17', '1,75929E+17', '1.7592884729911706e17', U&'1,76\00D710^17', '019535d9-3df7-79fb-b466-fa907fa17f9',
-	'019535d9-3df7-79fb-b466-fa907fa17f9O', U&'01ARZ3ND\0415KTSV4RRFFQ69G5FAV', '-175928847299117063', '2147483647',
+	'019535d9-3df7-79fb-b466-fa907fa17f9O', U&'01ARZ3ND\0415KTSV4RRFFQ69G5FAV', '01ARZ3NDEKTSV4RRFFQ69G5FAVX',
+	'a_01h0620jxpfgysgwyya7ynmm6', '-175928847299117063', '2147483647',
 	'99999999999999999999', 'vvvvvvvvvvvvvvvvvvvg', 'order_9Itn98GEdjaGwASg', 'https://youtu.be/dQw4w9WgXcQ',
 	'0.175928847299117063', 'INTERNATIONAL', '', repeat('1', 2049)]) AS pasted
 WHERE EXISTS (SELECT FROM idgen_inspect(pasted));
