@@ -47,7 +47,7 @@ AS $$
 DECLARE
 	shards json;
 BEGIN
-	IF NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+	IF NOT @extschema@.idgen_has_citus() THEN
 		RETURN;
 	END IF;
 

@@ -17,6 +17,7 @@ CREATE FUNCTION idgen_check()
 	RETURNS TABLE (severity pg_catalog.text, subject pg_catalog.text, problem pg_catalog.text, hint pg_catalog.text)
 	LANGUAGE plpgsql STABLE
 	SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC' SET DateStyle = 'ISO' SET IntervalStyle = 'postgres' SET jit = off
+	SET standard_conforming_strings = on
 AS $$
 DECLARE
 	defaults CONSTANT @extschema@.idgen_default[] := ARRAY(SELECT d FROM @extschema@.idgen_defaults() AS d);

@@ -12,7 +12,7 @@ AS $$
 DECLARE
 	owner CONSTANT name := (SELECT pg_get_userbyid(relowner) FROM pg_class WHERE oid = partition);
 BEGIN
-	IF owner <> current_user AND EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+	IF owner <> current_user AND @extschema@.idgen_has_citus() THEN
 		IF EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = partition) THEN
 			RAISE insufficient_privilege USING
 				MESSAGE = format('must be the owner of %s to read or move its rows', partition),
