@@ -39,27 +39,36 @@ typedef struct FetchRequest
 	bool early; /* true if the current range is not yet used up */
 } FetchRequest;
 
-/* Foreign servers have no sub-objects, so nothing else uses these tags. */
-static void
-lock_by_hash(uint32 hash, uint16 sub_id)
-{
-	LOCKTAG tag;
-
-	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, ForeignServerRelationId, hash, sub_id);
-	coordinator_lock(&tag);
-}
-
 /*
- * The first lock is for one version of the foreign server.  It is the only one
- * that backends of idgen 1.0 take.  The second is for all its versions.
+ * Locks the sequencer for all versions of the foreign server.
+ *
+ * Citus runs one transaction in several backends of a server.  If one of them
+ * waits for another, it sees a deadlock and cancels the transaction, except for
+ * kinds of lock that are never held for long.  So ours is a page lock, on a
+ * catalog whose pages nothing else locks.
  */
 static void
 lock_sequencer(const SequencerKey *key)
 {
-	lock_by_hash(hash_bytes((const unsigned char *) key, sizeof(SequencerKey)), 1);
-	lock_by_hash(hash_combine(string_hash(idgen_coordinator, NAMEDATALEN),
-							  string_hash(NameStr(key->name), NAMEDATALEN)),
-				 2);
+	LOCKTAG tag;
+
+	SET_LOCKTAG_PAGE(tag, MyDatabaseId, ForeignServerRelationId,
+					 hash_combine(string_hash(idgen_coordinator, NAMEDATALEN),
+								  string_hash(NameStr(key->name), NAMEDATALEN)));
+	coordinator_lock(&tag);
+}
+
+/* Backends that still run idgen 1.0 fetch under this lock instead. */
+static void
+lock_out_old_backends(const SequencerKey *key)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, ForeignServerRelationId,
+					   hash_bytes((const unsigned char *) key,
+								  sizeof(SequencerKey)),
+					   1);
+	coordinator_lock(&tag);
 }
 
 /* The foreign server may have been changed while we waited, or long before. */
@@ -118,6 +127,7 @@ fetch_range(void *arg)
 	char *answer;
 
 	lock_sequencer(key);
+	lock_out_old_backends(key);
 	if (!key_is_current(key))
 		return;
 	grant.asked_at = GetCurrentTimestamp();

@@ -42,7 +42,7 @@ sub await_fetch
 
 	$node->await(
 		"SELECT count(*) = 1 FROM pg_locks
-		 WHERE pid = $pid AND classid = 'pg_foreign_server'::regclass AND objsubid = 1 AND granted = $granted");
+		 WHERE pid = $pid AND locktype = 'page' AND relation = 'pg_foreign_server'::regclass AND granted = $granted");
 	return;
 }
 
@@ -96,7 +96,7 @@ kill 'TERM', $victim;
 ($prefetcher, $prefetched) = start_stuck_fetch('down');
 kill 'INT', $prefetcher;
 
-my $gave_up = qr/coordinator "hq" did not answer|could not connect to coordinator "hq".*timeout expired/s;
+my $gave_up = qr/coordinator "hq" did not answer/;
 like($fetched->(), $gave_up, 'a connection that is never answered times out');
 like($waited->(), $gave_up, 'also for a backend that queued for its turn');
 like($prefetched->(), qr/due to user request/, 'a cancel while connecting takes effect');
