@@ -37,7 +37,7 @@ install_missing_packages() {
 	[ "$(id -u)" = 0 ] || command -v sudo >/dev/null ||
 		die "ask an administrator to install: ${missing_packages[*]}"
 
-	local install=(apt-get -qq --no-install-recommends
+	local install=(apt-get -qq --no-install-recommends -o DPkg::Lock::Timeout=600
 		-o APT::Get::Upgrade-By-Source-Package=false install "${missing_packages[@]}")
 	local no_cluster=/etc/postgresql-common/createcluster.d/idgen-$$.conf
 	local plan status=0
@@ -56,4 +56,16 @@ install_missing_packages() {
 	as_root rm -f "$no_cluster"
 	missing_packages=()
 	return $status
+}
+
+# install_without_services SERVICE...: installs what is missing, and leaves these
+# services stopped and disabled. Debian starts and enables a service as it is
+# installed, so name those whose packages are among the missing.
+install_without_services() {
+	local service
+	install_missing_packages
+	for service in "$@"; do
+		as_root /usr/sbin/invoke-rc.d --quiet "$service" stop
+		as_root /usr/sbin/update-rc.d "$service" disable
+	done
 }

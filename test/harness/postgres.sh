@@ -100,13 +100,10 @@ pgbouncer_path() {
 	PATH=$PATH:/usr/sbin command -v pgbouncer
 }
 
-# Debian's package starts and enables a service, which nobody has asked for.
 provide_pgbouncer() {
 	! pgbouncer_path >/dev/null || return 0
 	need pgbouncer pgbouncer_path
-	install_missing_packages
-	as_root /usr/sbin/update-rc.d pgbouncer disable
-	as_root /usr/sbin/invoke-rc.d --quiet pgbouncer stop
+	install_without_services pgbouncer
 }
 
 # Installs what TAP tests need, and tells them where it is.
