@@ -10,7 +10,7 @@ use warnings;
 use Exporter 'import';
 use IdgenNode;
 
-our @EXPORT_OK = qw(create_citus create_citus_node add_citus_worker);
+our @EXPORT_OK = qw(create_citus create_citus_node add_citus_worker line_up repeats_in);
 
 # create_citus(%options): returns Citus's coordinator and then its workers, all
 # running IdgenNodes with no idgen setting, and with both extensions in database
@@ -62,6 +62,24 @@ sub add_citus_worker
 
 	$coordinator->sql(sprintf "SELECT citus_add_node('%s', %d)", $worker->host, $worker->port);
 	return;
+}
+
+# Moves the nodes' generators to one time, a little ahead of the clock. Nodes that
+# share a worker ID are then certain to make the same IDs next.
+sub line_up
+{
+	my (@nodes) = @_;
+	my $time = $nodes[0]->sql("SELECT now() + '10 s'");
+
+	$_->sql("SELECT idgen_advance('$time')") for @nodes;
+	return;
+}
+
+# How many rows of a table repeat another row's value in a column.
+sub repeats_in
+{
+	my ($node, $table, $column) = @_;
+	return $node->sql("SELECT count(*) - count(DISTINCT $column) FROM $table");
 }
 
 1;
