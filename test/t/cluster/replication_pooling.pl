@@ -62,7 +62,7 @@ pool_mode = transaction
 default_pool_size = 2
 END
 my $pgbouncer = IPC::Run::start([ $ENV{IDGEN_PGBOUNCER}, $settings ], '>&', $west->basedir . '/pgbouncer.log');
-END { local $? = $?; $pgbouncer->kill_kill if $pgbouncer; }
+END { local $? = 0; $pgbouncer->kill_kill if $pgbouncer; }
 $west->await("SELECT pg_stat_file('$host/.s.PGSQL.$port', true) IS DISTINCT FROM NULL");
 
 $west->sql(
