@@ -10,14 +10,14 @@
 #include "planner/decoder.h"
 
 static const Decoder decoders[] = {
-	{"snowflake_time", FIELD_MASK(FIELD_TIME), "idgen_snowflake_bound", false},
-	{"snowflake_worker", FIELD_MASK(FIELD_WORKER), NULL, false},
-	{"snowflake_sequence", FIELD_MASK(FIELD_SEQUENCE), NULL, false},
-	{"snowflake_datacenter", FIELD_MASK(FIELD_DATACENTER), NULL, false},
-	{"snowflake_decode", FIELD_MASK(NUM_FIELDS) - 1, NULL, false},
-	{"flake_time", 0, "idgen_flake_bound", false},
-	{"idgen_ulid_time", 0, "idgen_uuid_bound", false},
-	{"uuid_v7_time", 0, "idgen_uuid_bound", true},
+	{"snowflake_time", "idgen_snowflake_bound", FIELD_MASK(FIELD_TIME), false},
+	{"snowflake_worker", NULL, FIELD_MASK(FIELD_WORKER), false},
+	{"snowflake_sequence", NULL, FIELD_MASK(FIELD_SEQUENCE), false},
+	{"snowflake_datacenter", NULL, FIELD_MASK(FIELD_DATACENTER), false},
+	{"snowflake_decode", NULL, FIELD_MASK(NUM_FIELDS) - 1, false},
+	{"flake_time", "idgen_flake_bound", 0, false},
+	{"idgen_ulid_time", "idgen_uuid_bound", 0, false},
+	{"uuid_v7_time", "idgen_uuid_bound", 0, true},
 };
 
 static bool

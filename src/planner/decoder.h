@@ -12,8 +12,8 @@
 typedef struct Decoder
 {
 	const char *name;
-	int layout_fields;		 /* a FIELD_MASK of each Snowflake field it reads */
 	const char *bound_name;	 /* in time_bounds.c, if it gives the ID's time */
+	int layout_fields;		 /* a FIELD_MASK of each Snowflake field it reads */
 	bool null_within_bounds; /* IDs without a time lie among those with one */
 } Decoder;
 

@@ -65,7 +65,8 @@ is_flake_type(Oid type)
 	return OidIsValid(extension) && extension == get_extension_oid("idgen", true);
 }
 
-static Oid
+/* The operator family that gives the type its usual order. */
+Oid
 btree_family(Oid type)
 {
 	return lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY)->btree_opf;

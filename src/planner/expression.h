@@ -12,6 +12,7 @@ extern Expr *strip_relabel(Expr *expr);
 extern Var *column_of(Expr *expr, Index relid);
 extern Expr *relabel(Expr *expr, Oid type);
 extern bool is_flake_type(Oid type);
+extern Oid btree_family(Oid type);
 extern StrategyNumber comparison_strategy(Oid operator, Oid type);
 extern Oid comparison_operator(Oid type, StrategyNumber strategy);
 extern Expr *compare_column(Var *column, StrategyNumber strategy, Expr *value);

@@ -21,6 +21,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
 #include "parser/parsetree.h"
+#include "partitioning/partbounds.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/partcache.h"
@@ -209,6 +210,33 @@ table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 		facts.operand_needed =
 			hierarchy_depends_on(rte->relid, ((FuncExpr *) operand)->funcid);
 	return facts;
+}
+
+/* Do the table's partitions leave no room for a value beyond this upper or lower limit? */
+bool
+partitions_end_within(RelOptInfo *rel, Var *column, Datum limit, bool upper)
+{
+	PartitionScheme scheme = rel->part_scheme;
+	PartitionBoundInfo bounds = rel->boundinfo;
+	Var *key;
+	int end;
+	int order;
+
+	if (scheme == NULL || bounds == NULL ||
+		scheme->strategy != PARTITION_STRATEGY_RANGE ||
+		partition_bound_has_default(bounds))
+		return false;
+	key = column_of(linitial(rel->partexprs[0]), rel->relid);
+	if (key == NULL || key->varattno != column->varattno ||
+		scheme->partopfamily[0] != btree_family(getBaseType(column->vartype)))
+		return false;
+
+	end = upper ? bounds->ndatums - 1 : 0;
+	if (bounds->kind[end][0] != PARTITION_RANGE_DATUM_VALUE)
+		return false;
+	order = DatumGetInt32(
+		FunctionCall2(&scheme->partsupfunc[0], bounds->datums[end][0], limit));
+	return upper ? order <= 0 : order >= 0;
 }
 
 /* Citus lists its tables in the first column of pg_dist_partition. */

@@ -21,6 +21,8 @@ typedef struct TableFacts
 
 extern TableFacts table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column,
 							  Expr *operand);
+extern bool partitions_end_within(RelOptInfo *rel, Var *column, Datum limit,
+								  bool upper);
 extern bool is_citus_table(Oid table);
 
 #endif /* IDGEN_PLANNER_TABLE_FACTS_H */

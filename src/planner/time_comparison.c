@@ -183,17 +183,25 @@ make_range(const TimeComparison *match)
 					  make_range_qual(match, BTLessEqualStrategyNumber));
 }
 
-/* Does no value of the type lie beyond this bound, on the side given? */
+/* Is it certain that no row lies beyond this limit, on the side given? */
 static bool
-is_end_of_type(Expr *expr, bool upper)
+limit_is_needless(RelOptInfo *rel, Var *column, Expr *expr, bool upper)
 {
-	Const *bound = (Const *) expr;
+	Const *limit = (Const *) expr;
+	bool ends_type;
 
-	if (!IsA(bound, Const) || bound->constisnull)
+	if (!IsA(limit, Const) || limit->constisnull)
 		return false;
-	if (bound->consttype == INT8OID)
-		return upper && DatumGetInt64(bound->constvalue) == PG_INT64_MAX;
-	return bound->consttype == UUIDOID || !upper;
+
+	/* Every uuid has a time, and so has the smallest flake. */
+	if (limit->consttype == INT8OID)
+		ends_type = upper && DatumGetInt64(limit->constvalue) == PG_INT64_MAX;
+	else
+		ends_type = limit->consttype == UUIDOID || !upper;
+
+	/* The planner would estimate the limit once for each partition. */
+	return ends_type ||
+		   partitions_end_within(rel, column, limit->constvalue, upper);
 }
 
 /*
@@ -202,7 +210,7 @@ is_end_of_type(Expr *expr, bool upper)
  * anyway.
  */
 static List *
-make_layout_limit(const TimeComparison *match)
+make_layout_limit(RelOptInfo *rel, const TimeComparison *match)
 {
 	bool upper = match->strategy > BTEqualStrategyNumber;
 	StrategyNumber strategy = upper ? BTLessStrategyNumber
@@ -213,7 +221,7 @@ make_layout_limit(const TimeComparison *match)
 								false, FLOAT8PASSBYVAL);
 	Expr *bound = make_bound(match, strategy, (Expr *) infinity);
 
-	if (is_end_of_type(bound, upper))
+	if (limit_is_needless(rel, match->column, bound, upper))
 		return NIL;
 	return list_make1(compare_with_bound(match, strategy, bound));
 }
@@ -254,12 +262,12 @@ examine_siblings(QualContext *context, const TimeComparison *match, Expr *qual,
 
 /* Quals that are true for exactly the IDs that pass, given the siblings. */
 static List *
-make_exact_range(const TimeComparison *match, Siblings siblings)
+make_exact_range(RelOptInfo *rel, const TimeComparison *match, Siblings siblings)
 {
 	List *quals = make_range(match);
 
 	if (match->strategy != BTEqualStrategyNumber && !siblings.bound_other_end)
-		quals = list_concat(quals, make_layout_limit(match));
+		quals = list_concat(quals, make_layout_limit(rel, match));
 
 	/* The planner expects nearly all rows to pass this, so the estimate stands. */
 	if (match->decoder->null_within_bounds && !siblings.one_precedes)
@@ -334,6 +342,6 @@ rewrite_time_comparison(QualContext *context, Expr *qual, List *siblings)
 		(facts.column_indexed || context->rel->fdwroutine != NULL))
 		context->sortable_times = list_append_unique(context->sortable_times,
 													 match.call);
-	return make_exact_range(&match,
+	return make_exact_range(context->rel, &match,
 							examine_siblings(context, &match, qual, siblings));
 }

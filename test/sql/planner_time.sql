@@ -122,6 +122,20 @@ EXECUTE span('2025-01-05 23:00', '2025-01-06', 'default');
 EXECUTE span(NULL, '2025-01-06', 'default');
 RESET plan_cache_mode;
 
+-- The range need not stop where the layout does, for as long as the partitions stop before that.
+CREATE TABLE narrow (id bigint) PARTITION BY RANGE (id);
+CREATE TABLE narrow_1 PARTITION OF narrow FOR VALUES FROM (0) TO (1000);
+PREPARE outside AS SELECT count(*) FROM narrow WHERE snowflake_time(id, 'js53') > '1990-01-01' OR snowflake_time(id, 'js53') < '2100-01-01';
+SELECT scans('EXECUTE outside');
+CREATE TABLE narrow_0 PARTITION OF narrow FOR VALUES FROM (-1) TO (0);
+CREATE TABLE narrow_2 PARTITION OF narrow FOR VALUES FROM (1000) TO (9007199254740993);
+INSERT INTO narrow VALUES (-1), (0), (9007199254740991), (9007199254740992);
+EXECUTE outside;
+DROP TABLE narrow_0, narrow_2;
+CREATE TABLE narrow_rest PARTITION OF narrow DEFAULT;
+INSERT INTO narrow VALUES (-1), (9007199254740991), (9007199254740992);
+EXECUTE outside;
+
 -- UNION ALL, whose members may differ in their keys, be partitioned, or be unions.
 CREATE VIEW feed AS
 	SELECT n, snowflake_time(js, 'js53') AS made FROM events
