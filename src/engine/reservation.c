@@ -55,6 +55,35 @@ reservation_origin_ms(int64 until_ms, int64 now_ms)
 	return borrowed_lead_origin_ms(until_ms);
 }
 
+static void
+set_view(Oid sequence, int64 until_ms, uint32 generation, int64 now_ms)
+{
+	my_reservation.until_ms = until_ms;
+	my_reservation.renew_at_ms = until_ms - EARLY_MS;
+	my_reservation.origin_ms = reservation_origin_ms(until_ms, now_ms);
+	my_reservation.sequence = sequence;
+	my_reservation.generation = generation;
+}
+
+/*
+ * A new backend would spend much of its first call on the catalogs that lead to
+ * the sequence.  If another has just renewed, the cache can name it instead.
+ */
+static bool
+take_first_view(int64 due_ms, int64 now_ms)
+{
+	Oid sequence = InvalidOid;
+	CachedReservation cached = reservation_cache_latest(&sequence);
+	int64 until_ms = cached.last_written_ms;
+
+	if (due_ms >= until_ms - EARLY_MS ||
+		until_ms > reservation_horizon_ms(now_ms) ||
+		!reservation_seq_holds(sequence, until_ms))
+		return false;
+	set_view(sequence, until_ms, cached.generation, now_ms);
+	return true;
+}
+
 /*
  * With the sequence locked, brings our view up to date and past id_ms.  Returns
  * 0, or how long to wait for the clock before trying again.
@@ -103,11 +132,7 @@ renew_locked(Relation sequence, int64 id_ms)
 		reservation_cache_record(oid, until_ms, now_ms, cached.generation);
 	}
 
-	my_reservation.until_ms = until_ms;
-	my_reservation.renew_at_ms = until_ms - EARLY_MS;
-	my_reservation.origin_ms = reservation_origin_ms(until_ms, now_ms);
-	my_reservation.sequence = oid;
-	my_reservation.generation = cached.generation;
+	set_view(oid, until_ms, cached.generation, now_ms);
 	return 0;
 }
 
@@ -129,6 +154,8 @@ reservation_renew(int64 id_ms, ClockWait *wait)
 	{
 		my_reservation.cache_generation = reservation_cache_generation();
 		CacheRegisterRelcacheCallback(invalidate_view, (Datum) 0);
+		if (take_first_view(due_ms, now_ms))
+			return;
 	}
 
 	sequence = reservation_seq_lock(!early);

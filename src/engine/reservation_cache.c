@@ -113,6 +113,31 @@ reservation_cache_read(Oid sequence, int64 now_ms)
 	return cached;
 }
 
+/* The same for this database's entry that reaches furthest, and its sequence. */
+CachedReservation
+reservation_cache_latest(Oid *sequence)
+{
+	ReservationCache *cache = shared_cache();
+	CachedReservation cached = {.last_written_ms = NOT_WRITTEN};
+
+	LWLockAcquire(&cache->lock, LW_SHARED);
+	for (int i = 0; i < cache->used; i++)
+	{
+		const CacheEntry *entry = &cache->entries[i];
+
+		if (entry->database == MyDatabaseId &&
+			entry->last_written_ms > cached.last_written_ms)
+		{
+			cached.last_written_ms = entry->last_written_ms;
+			*sequence = entry->sequence;
+		}
+	}
+	cached.generation = pg_atomic_read_u32(&cache->generation);
+	LWLockRelease(&cache->lock);
+
+	return cached;
+}
+
 /* Does nothing if the cache is full, or was cleared since "generation". */
 void
 reservation_cache_record(Oid sequence, int64 last_written_ms, int64 now_ms,

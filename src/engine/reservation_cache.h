@@ -19,6 +19,7 @@ typedef struct CachedReservation
 
 extern pg_atomic_uint32 *reservation_cache_generation(void);
 extern CachedReservation reservation_cache_read(Oid sequence, int64 now_ms);
+extern CachedReservation reservation_cache_latest(Oid *sequence);
 extern void reservation_cache_record(Oid sequence, int64 last_written_ms,
 									 int64 now_ms, uint32 generation);
 extern void reservation_cache_begin_reset(void);

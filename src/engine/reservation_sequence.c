@@ -60,6 +60,13 @@ open_sequence(LOCKMODE mode, bool wait)
 	}
 }
 
+static bool
+was_altered_here(Relation sequence)
+{
+	return sequence->rd_firstRelfilelocatorSubid != InvalidSubTransactionId &&
+		   sequence->rd_firstRelfilelocatorSubid != sequence->rd_createSubid;
+}
+
 /* Refuses a sequence whose value could be lost while its IDs live on. */
 static void
 check_durable(Relation sequence)
@@ -71,8 +78,7 @@ check_durable(Relation sequence)
 				errdetail("A crash would empty it, and IDs could repeat."),
 				errhint("Run ALTER SEQUENCE %s SET LOGGED.", SEQUENCE_NAME));
 
-	if (sequence->rd_firstRelfilelocatorSubid != InvalidSubTransactionId &&
-		sequence->rd_firstRelfilelocatorSubid != sequence->rd_createSubid)
+	if (was_altered_here(sequence))
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("sequence \"%s\" was altered in this transaction",
@@ -180,6 +186,23 @@ reservation_seq_write_and_flush(Relation sequence, int64 until_ms)
 
 	/* Its IDs leave the server whether or not this transaction ever commits. */
 	XLogFlush(XactLastRecEnd);
+}
+
+/* Is this still the reservation's sequence, and does it durably hold this value? */
+bool
+reservation_seq_holds(Oid oid, int64 until_ms)
+{
+	Relation sequence = try_relation_open(oid, RowExclusiveLock);
+	bool holds;
+
+	if (sequence == NULL)
+		return false;
+	holds = sequence->rd_rel->relkind == RELKIND_SEQUENCE &&
+			strcmp(RelationGetRelationName(sequence), SEQUENCE_NAME) == 0 &&
+			RelationIsPermanent(sequence) && !was_altered_here(sequence) &&
+			reservation_seq_read(sequence) == until_ms;
+	relation_close(sequence, RowExclusiveLock);
+	return holds;
 }
 
 /* The value, for display.  Works on a standby. */

@@ -11,6 +11,7 @@ extern Relation reservation_seq_lock(bool wait);
 extern void reservation_seq_unlock(Relation sequence);
 extern int64 reservation_seq_read(Relation sequence);
 extern void reservation_seq_write_and_flush(Relation sequence, int64 until_ms);
+extern bool reservation_seq_holds(Oid oid, int64 until_ms);
 extern int64 reservation_seq_read_unlocked(void);
 
 #endif /* IDGEN_RESERVATION_SEQUENCE_H */

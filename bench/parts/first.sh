@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# A connection's first ID beside its first nextval (about 20 seconds).
+
+# first_call_ms DATABASE CALL: the median over 21 new connections.
+first_call_ms() {
+	for _ in $(seq 21); do
+		printf '%s\n' '\connect' "SELECT $2;"
+	done | sql -d "$1" -c '\timing on' -f - | awk '/^Time/ { print $2 }' | sort -n | sed -n 11p
+}
+
+part_first() {
+	local round call
+	sql -c 'CREATE SEQUENCE first_call; CREATE TABLE first_runs (round int, call text, ms float8)'
+	for round in $(seq 21); do
+		for call in "nextval('first_call')" 'snowflake_nextval()' 'flake_generate()' 'uuid_v7()'; do
+			printf '%s\t%s\t%s\n' "$round" "$call" "$(first_call_ms postgres "$call")"
+		done
+	done | sql -c 'COPY first_runs FROM STDIN'
+
+	sql --pset title='First call of a connection: median of 21 rounds' <<-'END'
+		SELECT ours.call, round(median(array_agg(ours.ms)), 2) AS ms,
+			median_and_range(array_agg(ours.ms / theirs.ms)) AS times_nextval
+		FROM first_runs AS ours JOIN first_runs AS theirs ON theirs.round = ours.round AND theirs.call ~ '^nextval'
+		GROUP BY ours.call ORDER BY ms
+	END
+}
