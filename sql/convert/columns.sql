@@ -1,4 +1,24 @@
--- The key to convert, and the columns that have to widen with it.
+-- The key to convert, and the columns that will hold its IDs.
+
+CREATE FUNCTION idgen_convert_check_table(relation pg_catalog.regclass) RETURNS pg_catalog.void
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	owner CONSTANT oid := (SELECT relowner FROM pg_class WHERE oid = relation AND relkind IN ('r', 'p'));
+BEGIN
+	IF owner IS NULL THEN
+		RAISE wrong_object_type USING
+			MESSAGE = format('%s is not a table', relation),
+			HINT = 'Pass the table that has the serial or identity column.';
+	ELSIF NOT pg_has_role(owner, 'USAGE') THEN
+		RAISE insufficient_privilege USING
+			MESSAGE = format('must be owner of table %s', relation),
+			HINT = format('Convert as a member of %s.', owner::regrole);
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_check_table(pg_catalog.regclass) IS
+	'internal: an error unless the relation is a table that the caller owns';
 
 CREATE FUNCTION idgen_convert_key(relation pg_catalog.regclass, column_name pg_catalog.name)
 	RETURNS pg_catalog.pg_attribute
@@ -38,13 +58,43 @@ $$;
 COMMENT ON FUNCTION idgen_convert_key(pg_catalog.regclass, pg_catalog.name) IS
 	'internal: the column that snowflake_convert was asked for, else an error';
 
-CREATE FUNCTION idgen_convert_columns(key_table pg_catalog.regclass, key_column pg_catalog.name)
-	RETURNS TABLE (relation pg_catalog.regclass, attnum smallint, column_name pg_catalog.name, type pg_catalog.regtype,
-		is_inherited boolean)
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+CREATE FUNCTION idgen_convert_is_done(key pg_catalog.pg_attribute, layout snowflake_layout) RETURNS boolean
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	relation CONSTANT regclass := key.attrelid;
+	old record;
+BEGIN
+	SELECT pg_get_expr(adbin, adrelid) AS expression, call.layout INTO old
+	FROM pg_attrdef, @extschema@.idgen_read_default(adbin) AS call
+	WHERE (adrelid, adnum) = (key.attrelid, key.attnum);
+
+	IF old.layout OPERATOR(@extschema@.=) layout THEN
+		RETURN true;
+	ELSIF old.layout IS NOT NULL THEN
+		RAISE object_not_in_prerequisite_state USING
+			MESSAGE = format('column %I of %s already has Snowflake IDs of layout "%s"', key.attname, relation, old.layout),
+			DETAIL = format('Under layout "%s" its keys would read as other times, and could come again.', layout),
+			HINT = 'Keep the layout that the column has.';
+	ELSIF key.attidentity = '' AND coalesce(old.expression, '') !~ '\mnextval\('
+		OR (SELECT typcategory FROM pg_type WHERE oid = key.atttypid) <> 'N'
+	THEN
+		RAISE object_not_in_prerequisite_state USING
+			MESSAGE = format('column %I of %s is neither serial nor an identity', key.attname, relation),
+			DETAIL = format('It is of type %s, with %s.', key.atttypid::regtype, coalesce('default ' || old.expression, 'no default')),
+			HINT = 'Any other bigint column takes snowflake_generate() through ALTER TABLE ... SET DEFAULT.';
+	END IF;
+	RETURN false;
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_is_done(pg_catalog.pg_attribute, snowflake_layout) IS
+	'internal: true if the key has IDs of that layout, false if it is serial or an identity, else an error';
+
+CREATE FUNCTION idgen_convert_linked(key pg_catalog.pg_attribute) RETURNS idgen_convert_column[]
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH RECURSIVE linked AS (
-		SELECT attrelid, attnum, attname FROM pg_attribute WHERE attrelid = key_table AND attname = key_column
+		SELECT key.attrelid, key.attnum, key.attname
 		UNION
 		SELECT next.*
 		FROM linked, LATERAL (
@@ -62,9 +112,28 @@ AS $$
 				SELECT inhparent FROM pg_inherits WHERE inhrelid = linked.attrelid))
 		) AS next
 	)
-	SELECT attrelid, attnum, linked.attname, atttypid, attinhcount > 0
+	SELECT array_agg(
+		(attrelid, attnum, linked.attname, atttypid, attinhcount > 0,
+			NOT @extschema@.idgen_type_holds(atttypid, atttypmod, 9223372036854775807))::@extschema@.idgen_convert_column
+		ORDER BY attinhcount > 0, attrelid <> key.attrelid, attrelid::regclass::text, attnum)
 	FROM linked JOIN pg_attribute USING (attrelid, attnum)
-	WHERE NOT @extschema@.idgen_type_holds(atttypid, atttypmod, 9223372036854775807)
 $$;
-COMMENT ON FUNCTION idgen_convert_columns(pg_catalog.regclass, pg_catalog.name) IS
-	'internal: the columns narrower than bigint among a key and all that refer to it';
+COMMENT ON FUNCTION idgen_convert_linked(pg_catalog.pg_attribute) IS
+	'internal: a key and all columns that refer to it, with parents before their children';
+
+CREATE FUNCTION idgen_convert_narrow_tables(columns idgen_convert_column[]) RETURNS pg_catalog.regclass[]
+	LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT ARRAY(
+		SELECT relation FROM unnest(columns) WITH ORDINALITY WHERE is_narrow GROUP BY relation ORDER BY min(ordinality))
+$$;
+COMMENT ON FUNCTION idgen_convert_narrow_tables(idgen_convert_column[]) IS
+	'internal: the tables that have a column to widen, in the same order';
+
+CREATE FUNCTION idgen_convert_sequence(relation pg_catalog.regclass, column_name pg_catalog.name) RETURNS pg_catalog.regclass
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT pg_get_serial_sequence(relation::text, column_name)::regclass
+$$;
+COMMENT ON FUNCTION idgen_convert_sequence(pg_catalog.regclass, pg_catalog.name) IS
+	'internal: the sequence that a column owns, or NULL';

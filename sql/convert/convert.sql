@@ -1,7 +1,20 @@
--- snowflake_convert(): from a serial or identity key to Snowflake IDs.
+-- snowflake_convert(): from a serial or identity key to Snowflake IDs, in one transaction.
 --
 -- It checks, plans, and only then runs what it planned, so a dry run shows just
 -- what the real one would do. All of it is DDL with the caller's rights.
+
+-- Under an older snapshot than the locks, a view could come back as it once was.
+CREATE FUNCTION idgen_convert_old_snapshot(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT '25000', NULL,
+		format('At isolation level %s, recent changes to the objects to carry across would be missed.', upper(level)),
+		'Convert in a transaction that starts with BEGIN ISOLATION LEVEL READ COMMITTED.'
+	FROM current_setting('transaction_isolation') AS level
+	WHERE level NOT LIKE 'read %' AND EXISTS (SELECT FROM @extschema@.idgen_convert_carried(columns, false))
+$$;
+COMMENT ON FUNCTION idgen_convert_old_snapshot(idgen_convert_column[]) IS
+	'internal: blocker: the transaction cannot see the catalogs as they are now';
 
 CREATE FUNCTION snowflake_convert(
 	relation pg_catalog.regclass, column_name pg_catalog.name,
@@ -11,8 +24,7 @@ CREATE FUNCTION snowflake_convert(
 AS $$
 DECLARE
 	key pg_attribute;
-	old record;
-	sequence regclass;
+	columns @extschema@.idgen_convert_column[];
 BEGIN
 	IF num_nulls(relation, column_name, layout, dry_run) > 0 THEN
 		RAISE null_value_not_allowed USING
@@ -20,59 +32,33 @@ BEGIN
 			HINT = 'Leave out "layout" or "dry_run" to get its default.';
 	END IF;
 	PERFORM @extschema@.idgen_convert_check_table(relation);
-
-	-- No key may arrive between the check and the new default.
-	EXECUTE format('LOCK TABLE %s IN ACCESS %s MODE', relation, CASE WHEN dry_run THEN 'SHARE' ELSE 'EXCLUSIVE' END);
 	key := @extschema@.idgen_convert_key(relation, column_name);
 
-	SELECT pg_get_expr(adbin, adrelid) AS expression, call.layout INTO old
-	FROM pg_attrdef, @extschema@.idgen_read_default(adbin) AS call
-	WHERE (adrelid, adnum) = (key.attrelid, key.attnum);
-	IF old.layout OPERATOR(@extschema@.=) layout THEN
+	-- No key may arrive between the check and the new default.
+	IF NOT dry_run AND NOT @extschema@.idgen_convert_is_done(key, layout) THEN
+		PERFORM @extschema@.idgen_convert_lock(@extschema@.idgen_convert_to_lock(key, @extschema@.idgen_convert_linked(key)), false);
+		key := @extschema@.idgen_convert_key(relation, column_name);
+	END IF;
+	IF @extschema@.idgen_convert_is_done(key, layout) THEN
 		RAISE NOTICE 'column % of % already has Snowflake IDs of that layout, skipping', quote_ident(key.attname), relation;
 		RETURN;
-	ELSIF old.layout IS NOT NULL THEN
-		RAISE object_not_in_prerequisite_state USING
-			MESSAGE = format('column %I of %s already has Snowflake IDs of layout "%s"', key.attname, relation, old.layout),
-			DETAIL = format('Under layout "%s" its keys would read as other times, and could come again.', layout),
-			HINT = 'Keep the layout that the column has.';
-	ELSIF key.attidentity = '' AND coalesce(old.expression, '') !~ '\mnextval\('
-		OR (SELECT typcategory FROM pg_type WHERE oid = key.atttypid) <> 'N'
-	THEN
-		RAISE object_not_in_prerequisite_state USING
-			MESSAGE = format('column %I of %s is neither serial nor an identity', key.attname, relation),
-			DETAIL = format('It is of type %s, with %s.', key.atttypid::regtype, coalesce('default ' || old.expression, 'no default')),
-			HINT = 'Any other bigint column takes snowflake_generate() through ALTER TABLE ... SET DEFAULT.';
 	END IF;
 
-	-- Columns widen first, so that the steps are also safe to run one by one.
-	sequence := pg_get_serial_sequence(relation::text, key.attname);
-	FOR step, statement, rewrites, undo IN
-		SELECT row_number() OVER (ORDER BY phase, n), plan.statement, phase = 1, plan.undo
-		FROM (
-			SELECT 1, * FROM @extschema@.idgen_convert_widen(relation, key.attname) WITH ORDINALITY
-			UNION ALL
-			SELECT 2, * FROM @extschema@.idgen_convert_identity(key, sequence) WITH ORDINALITY WHERE key.attidentity <> ''
-			UNION ALL
-			SELECT 3, * FROM @extschema@.idgen_convert_default(key, layout) WITH ORDINALITY
-			UNION ALL
-			-- Tools that find an owned sequence reset it to the largest key.
-			SELECT 4, format('ALTER SEQUENCE %s OWNED BY NONE;', sequence),
-				format('ALTER SEQUENCE %s OWNED BY %s.%I;', sequence, relation, key.attname), 1
-			WHERE key.attidentity = '' AND sequence IS NOT NULL
-		) AS plan (phase, statement, undo, n)
-		ORDER BY 1
-	LOOP
-		IF step = 1 THEN
-			PERFORM @extschema@.idgen_convert_check_ids(key, layout);
-		END IF;
+	columns := @extschema@.idgen_convert_linked(key);
+	EXECUTE coalesce(@extschema@.idgen_convert_citus_setting(columns), '');
+	PERFORM @extschema@.idgen_convert_refuse(key,
+		@extschema@.idgen_convert_blockers(key, columns, layout, false) || ARRAY(SELECT @extschema@.idgen_convert_old_snapshot(columns)));
+	PERFORM @extschema@.idgen_convert_warn_of_partitions(columns, layout), @extschema@.idgen_convert_warn_of_functions(columns);
+
+	FOR step, statement, rewrites, undo IN SELECT * FROM @extschema@.idgen_convert_steps(key, columns, layout) LOOP
 		IF NOT dry_run THEN
 			EXECUTE statement;
 		END IF;
 		RETURN NEXT;
 	END LOOP;
 	IF dry_run THEN
-		RAISE NOTICE 'this was a dry run, and nothing has changed' USING HINT = 'Pass dry_run => false to run these steps.';
+		RAISE NOTICE 'this was a dry run, and nothing has changed'
+			USING HINT = 'Pass dry_run => false, or run these steps in one transaction.';
 	END IF;
 END
 $$;

@@ -1,28 +1,5 @@
 -- The steps of snowflake_convert(), each with the statement that undoes it.
 
-CREATE FUNCTION idgen_convert_widen(key_table pg_catalog.regclass, key_column pg_catalog.name)
-	RETURNS TABLE (statement pg_catalog.text, undo pg_catalog.text)
-	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	PERFORM @extschema@.idgen_convert_check_columns(key_table, key_column);
-	PERFORM @extschema@.idgen_convert_check_dependents(key_table, key_column);
-
-	-- One statement, and so one rewrite, for each table.
-	RETURN QUERY
-	SELECT format('ALTER TABLE %s %s;', relation,
-			string_agg(format('ALTER COLUMN %I TYPE bigint', column_name), ', ' ORDER BY attnum)),
-		format('ALTER TABLE %s %s;', relation,
-			string_agg(format('ALTER COLUMN %I TYPE %s', column_name, type), ', ' ORDER BY attnum))
-	FROM @extschema@.idgen_convert_columns(key_table, key_column)
-	WHERE NOT is_inherited
-	GROUP BY relation
-	ORDER BY relation = key_table, relation::text;
-END
-$$;
-COMMENT ON FUNCTION idgen_convert_widen(pg_catalog.regclass, pg_catalog.name) IS
-	'internal: the steps of snowflake_convert that widen columns, or an error if something blocks them';
-
 -- DROP IDENTITY takes its sequence along, so a copy takes over the name first.
 -- The position is copied when the steps run, so they may be saved for later.
 CREATE FUNCTION idgen_convert_identity(key pg_catalog.pg_attribute, sequence pg_catalog.regclass)
@@ -31,14 +8,13 @@ CREATE FUNCTION idgen_convert_identity(key pg_catalog.pg_attribute, sequence pg_
 AS $$
 DECLARE
 	alter_key CONSTANT text := format('ALTER TABLE %s ALTER COLUMN %I', key.attrelid::regclass, key.attname);
-	spare_name CONSTANT name := @extschema@.idgen_free_name(sequence, '_identity');
+	name CONSTANT text := @extschema@.idgen_convert_name(sequence);
+	spare_name CONSTANT name := @extschema@.idgen_free_name(sequence, '_identity'::text);
 	copy_position CONSTANT text := 'SELECT pg_catalog.setval(%L, last_value, is_called) FROM %s;';
 	old record;
 	spare text;
 	options text;
 BEGIN
-	PERFORM @extschema@.idgen_convert_check_sequence(key, sequence);
-
 	SELECT * INTO STRICT old FROM pg_class JOIN pg_sequence ON seqrelid = oid WHERE oid = sequence;
 	spare := format('%s.%I', old.relnamespace::regnamespace, spare_name);
 	-- A maximum that only comes from the type is left to the type.
@@ -47,24 +23,21 @@ BEGIN
 		'CACHE', old.seqcache, CASE WHEN old.seqcycle THEN 'CYCLE' END);
 
 	RETURN QUERY VALUES
-		(format('ALTER SEQUENCE %s RENAME TO %I;', sequence, spare_name),
+		(format('ALTER SEQUENCE %s RENAME TO %I;', name, spare_name),
 			format('ALTER SEQUENCE %s RENAME TO %I;', spare, old.relname)),
-		(format('CREATE SEQUENCE %s AS %s %s;', sequence, old.seqtypid::regtype, options)
+		(format('CREATE SEQUENCE %s AS %s %s;', name, old.seqtypid::regtype, options)
 				|| CASE WHEN pg_get_userbyid(old.relowner) = current_user THEN ''
-					ELSE format(' ALTER SEQUENCE %s OWNER TO %s;', sequence, old.relowner::regrole) END,
-			format('DROP SEQUENCE %s;', sequence)),
-		(format(copy_position, sequence, spare), format(copy_position, spare, sequence));
+					ELSE format(' ALTER SEQUENCE %s OWNER TO %s;', name, old.relowner::regrole) END,
+			format('DROP SEQUENCE %s;', name)),
+		(format(copy_position, name, spare), format(copy_position, spare, name));
 
 	RETURN QUERY
-	SELECT format(granting, privileges, sequence, role), format(granting, privileges, spare, role)
+	SELECT restore[1], restore[2]
 	FROM (
-		SELECT string_agg(privilege_type, ', ' ORDER BY privilege_type) AS privileges,
-			CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role,
-			'GRANT %s ON SEQUENCE %s TO %s' || CASE WHEN is_grantable THEN ' WITH GRANT OPTION;' ELSE ';' END AS granting
-		FROM aclexplode(old.relacl)
-		WHERE grantee <> old.relowner
-		GROUP BY grantee, is_grantable) AS grants
-	ORDER BY 1;
+		SELECT array_agg(concat_ws(' ', @extschema@.idgen_convert_privileges(sequence, object),
+			@extschema@.idgen_convert_comment(object, obj_description(sequence, 'pg_class'))))
+		FROM unnest(ARRAY['SEQUENCE ' || name, 'SEQUENCE ' || spare]) AS object) AS both_ways (restore)
+	WHERE restore[1] <> '';
 
 	RETURN QUERY VALUES (alter_key || ' DROP IDENTITY;',
 		format('%s ADD GENERATED %s AS IDENTITY (SEQUENCE NAME %s %s);',
@@ -72,7 +45,7 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION idgen_convert_identity(pg_catalog.pg_attribute, pg_catalog.regclass) IS
-	'internal: the steps of snowflake_convert that drop an identity and keep its sequence';
+	'internal: the steps of a conversion that drop an identity and keep its sequence';
 
 CREATE FUNCTION idgen_convert_default(key pg_catalog.pg_attribute, layout snowflake_layout)
 	RETURNS TABLE (statement pg_catalog.text, undo pg_catalog.text)
@@ -98,3 +71,71 @@ AS $$
 $$;
 COMMENT ON FUNCTION idgen_convert_default(pg_catalog.pg_attribute, snowflake_layout) IS
 	'internal: the step of snowflake_convert that sets the default';
+
+-- Tools that find an owned sequence reset it to the largest key. Citus does not let it go.
+CREATE FUNCTION idgen_convert_release(key pg_catalog.pg_attribute) RETURNS TABLE (statement pg_catalog.text, undo pg_catalog.text)
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT format('ALTER SEQUENCE %s OWNED BY NONE;', sequence),
+		format('ALTER SEQUENCE %s OWNED BY %s.%I;', sequence, key.attrelid::regclass, key.attname)
+	FROM @extschema@.idgen_convert_sequence(key.attrelid::regclass, key.attname) AS sequence
+	WHERE sequence IS NOT NULL AND key.attidentity = '' AND NOT @extschema@.idgen_convert_is_in_citus(key.attrelid::regclass, sequence)
+$$;
+COMMENT ON FUNCTION idgen_convert_release(pg_catalog.pg_attribute) IS
+	'internal: the step of a conversion that parts a serial column from its sequence';
+
+-- One statement, and so one rewrite, for each table.
+CREATE FUNCTION idgen_convert_retype(key pg_catalog.pg_attribute, columns idgen_convert_column[]) RETURNS TABLE (statement pg_catalog.text, undo pg_catalog.text)
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT format('ALTER TABLE %s %s;', relation,
+			string_agg(format('ALTER COLUMN %I TYPE bigint', column_name), ', ' ORDER BY attnum)),
+		format('ALTER TABLE %s %s;', relation,
+			string_agg(format('ALTER COLUMN %I TYPE %s', column_name, type), ', ' ORDER BY attnum))
+	FROM unnest(columns)
+	WHERE is_narrow AND NOT is_inherited
+	GROUP BY relation
+	ORDER BY relation = key.attrelid, relation::text
+$$;
+COMMENT ON FUNCTION idgen_convert_retype(pg_catalog.pg_attribute, idgen_convert_column[]) IS
+	'internal: the steps of snowflake_convert that widen columns';
+
+CREATE FUNCTION idgen_convert_steps(key pg_catalog.pg_attribute, columns idgen_convert_column[], layout snowflake_layout)
+	RETURNS TABLE (step integer, statement pg_catalog.text, rewrites boolean, undo pg_catalog.text)
+	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH carried AS (
+		SELECT n, to_drop, concat_ws(' ', to_create, to_restore) AS to_create FROM @extschema@.idgen_convert_carried(columns, false)
+	), locking (statement) AS (
+		SELECT concat_ws(' ', @extschema@.idgen_convert_citus_setting(columns),
+			format('SELECT %s.idgen_convert_lock(%L::pg_catalog.regclass[], false);',
+				'@extschema@', @extschema@.idgen_convert_to_lock(key, columns)))
+	), steps (phase, statement, undo, n) AS (
+		SELECT 1, statement, statement, 1 FROM locking
+		UNION ALL
+		SELECT 2, to_drop, to_create, -n FROM carried
+		UNION ALL
+		SELECT 4, * FROM @extschema@.idgen_convert_retype(key, columns) WITH ORDINALITY
+		UNION ALL
+		SELECT 5, to_create, to_drop, n FROM carried
+		UNION ALL
+		SELECT 6, recompile, recompile, 1 FROM @extschema@.idgen_convert_recompile(columns) AS recompile WHERE recompile IS NOT NULL
+		UNION ALL
+		SELECT 7, * FROM @extschema@.idgen_convert_identity(key, @extschema@.idgen_convert_sequence(key.attrelid::regclass, key.attname)) WITH ORDINALITY
+		WHERE key.attidentity <> ''
+		UNION ALL
+		-- The default comes after the wider type, except that Citus widens no column whose default is a sequence.
+		SELECT CASE WHEN key.attrelid IN (SELECT relation FROM @extschema@.idgen_convert_citus_tables()) THEN 3 ELSE 8 END, *
+		FROM @extschema@.idgen_convert_default(key, layout) WITH ORDINALITY
+		UNION ALL
+		SELECT 9, * FROM @extschema@.idgen_convert_release(key) WITH ORDINALITY
+	)
+	-- The way back starts at the last step, and needs the same locks.
+	SELECT row_number() OVER in_order, statement, phase = 4,
+		concat_ws(' ', CASE WHEN lead(phase) OVER in_order IS NULL AND phase <> 4 THEN (TABLE locking) END, undo)
+	FROM steps
+	WINDOW in_order AS (ORDER BY phase, n)
+	ORDER BY 1
+$$;
+COMMENT ON FUNCTION idgen_convert_steps(pg_catalog.pg_attribute, idgen_convert_column[], snowflake_layout) IS
+	'internal: all steps of snowflake_convert';

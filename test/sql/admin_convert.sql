@@ -104,6 +104,25 @@ SELECT round_trip(relation, 'id') FROM unnest('{parted_identity, animals}'::regc
 CREATE TABLE by_id (id bigserial) PARTITION BY RANGE (id);
 SELECT count(*) FROM snowflake_convert('by_id', 'id', dry_run => false);
 
+-- Views and policies are carried across, on the way back too.
+CREATE TABLE posts (id serial PRIMARY KEY);
+CREATE VIEW post_ids AS SELECT id FROM posts;
+CREATE VIEW post_count AS SELECT count(*) FROM post_ids;
+GRANT SELECT ON post_count TO PUBLIC;
+CREATE POLICY early ON posts USING (id < 10);
+SELECT round_trip('posts', 'id');
+SELECT step, substring(statement FROM '^\w+ \w+ [\w.]+') AS statement, substring(undo FROM '^\w+ \w+ [\w.]+') AS undo
+FROM snowflake_convert('posts', 'id', dry_run => false);
+SELECT pg_typeof(max(id)), has_table_privilege('public', 'post_count', 'SELECT') FROM post_ids;
+
+-- A trigger that has already run in this connection takes the new type.
+CREATE TABLE watched (id serial, label text);
+CREATE FUNCTION label() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN NEW.label := NEW.id > 0; RETURN NEW; END$$;
+CREATE TRIGGER label BEFORE INSERT ON watched FOR EACH ROW EXECUTE FUNCTION label();
+INSERT INTO watched DEFAULT VALUES;
+SELECT count(*) FROM snowflake_convert('watched', 'id', dry_run => false);
+INSERT INTO watched DEFAULT VALUES RETURNING label;
+
 -- A shared sequence goes on serving the other tables.
 CREATE TABLE lender (id bigserial);
 CREATE TABLE borrower (id bigint DEFAULT nextval('lender_id_seq'));
@@ -123,6 +142,7 @@ SELECT round_trip('a_name_so_long_that_the_name_of_its_sequence_has_no_room_left
 CREATE TABLE orders (id serial PRIMARY KEY, note text, twice bigint GENERATED ALWAYS AS (id * 2) STORED);
 CREATE TABLE items (order_id int REFERENCES orders, n int);
 CREATE VIEW order_ids AS SELECT id FROM orders;
+CREATE MATERIALIZED VIEW order_count AS SELECT count(*) FROM order_ids;
 CREATE VIEW order_notes AS SELECT note FROM orders;
 CREATE MATERIALIZED VIEW item_list AS TABLE items;
 CREATE POLICY early ON items USING (order_id < 10);

@@ -44,19 +44,65 @@ like(
 $node->sql('DROP TABLE app.theirs', db => 'shop');
 
 # A key that is not yet committed when the conversion starts.
-my $writer = $node->session('shop');
-$writer->query_safe('CREATE TABLE app.late (id bigserial)');
-$writer->query_safe('BEGIN; INSERT INTO app.late VALUES (9000000000000000000)');
-my $converter = $node->session('shop');
-$converter->query_until(qr/started/, "\\echo started\n" . convert('late') . ";\n");
-$node->await('SELECT count(*) > 0 FROM pg_locks WHERE NOT granted');
-$writer->query_safe('COMMIT');
-is(($converter->query('\echo :LAST_ERROR_SQLSTATE'))[0], '55000', 'a conversion sees keys that it had to wait for');
-$_->quit for $writer, $converter;
-$node->sql('DROP TABLE app.late', db => 'shop');
+for my $level ('READ COMMITTED', 'REPEATABLE READ')
+{
+	my ($writer, $converter) = map { $node->session('shop') } 1 .. 2;
+
+	$writer->query_safe('CREATE TABLE app.late (id bigserial)');
+	$writer->query_safe('BEGIN; INSERT INTO app.late VALUES (9000000000000000000)');
+	like($node->error_of("SET lock_timeout = '50ms'; " . convert('late'), db => 'shop'),
+		qr/55P03/, 'a conversion gives up after lock_timeout');
+	$node->send_on($converter, "BEGIN ISOLATION LEVEL $level; " . convert('late'));
+	$node->await('SELECT count(*) > 0 FROM pg_locks WHERE NOT granted');
+	$writer->query_safe('COMMIT');
+	is(($converter->query('\echo :LAST_ERROR_SQLSTATE'))[0], '55000', "under $level, it sees keys that it had to wait for");
+	$_->quit for $writer, $converter;
+	$node->sql('DROP TABLE app.late', db => 'shop');
+}
+
+$node->sql(
+	'CREATE TABLE app.hidden (id bigserial); INSERT INTO app.hidden VALUES (9000000000000000000);
+	 ALTER TABLE app.hidden ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY', %owner);
+like($node->error_of(convert('hidden'), %owner), qr/55000: existing keys/, 'it sees keys that a policy hides from the owner');
+$node->sql("GRANT USAGE ON SCHEMA $ext TO neighbour; GRANT USAGE ON SCHEMA app TO neighbour", %owner);
+like($node->error_of("SET ROLE neighbour; SELECT $ext.idgen_convert_$_", db => 'shop'),
+	qr/42501: must be owner/, "only the owner may call $_")
+  for q{largest_key('app.hidden', 'id', 0, 1)}, q{query_as_owner('app.hidden', 'SELECT 1::bigint')}, q{lock_alone('app.hidden')};
+$node->sql('TRUNCATE app.hidden;' . convert('hidden') . '; DROP TABLE app.hidden', %owner);
+
+# Only PostgreSQL 18 minds that the two NOT NULL constraints differ in name.
+$node->sql('CREATE TABLE app.animals (id serial); CREATE TABLE app.cats (id int NOT NULL) INHERITS (app.animals)', %owner);
+my ($remedy) = $node->error_of("SELECT $ext.snowflake_convert('app.animals', 'id')", %owner) =~ /HINT:  Run: (.*)/;
+is(defined $remedy, $node->major >= 18, "a dry run knows whether a child's own NOT NULL is in the way");
+is($node->error_of(($remedy // '') . convert('animals'), %owner), '', 'and the conversion then works');
+
+# A dry run tries a table's constraints and indexes, whose functions are its owner's.
+$node->sql(
+	q{CREATE FUNCTION app.modest(bigint) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+		AS $$BEGIN IF current_user <> 'owner' THEN RAISE WARNING 'ran as %', current_user; END IF; RETURN $1 < 100; END$$;
+	  CREATE TABLE app.checked (id serial CHECK (app.modest(id)));
+	  CREATE INDEX ON app.checked (id) WHERE app.modest(1)}, %owner);
+my $refusal = $node->error_of("SELECT $ext.snowflake_convert('app.checked', 'id')", db => 'shop');
+like($refusal, qr/23514/, "a superuser's dry run tries a constraint");
+unlike($refusal, qr/ran as/, "with the rights of the table's owner");
+
+$node->sql(
+	q{CREATE TABLE app.live (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, parent int REFERENCES app.live);
+	  INSERT INTO app.live (parent) VALUES (NULL), (1);
+	  CREATE VIEW app.live_ids AS SELECT id FROM app.live;
+	  CREATE TRIGGER quiet BEFORE UPDATE ON app.live FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+	  ALTER TABLE app.live ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY}, %owner);
+$node->sql('ALTER VIEW app.live_ids OWNER TO neighbour', db => 'shop');
+my $online = "SELECT statement FROM $ext.snowflake_convert_online('app.live', 'id') ORDER BY step \\gexec";
+like($node->error_of($online, %owner), qr/42501.*view[ ]app[.]live_ids.*Row-level[ ]security.*session_replication_role/sx,
+	'an online conversion names every right that it lacks');
+$node->sql('ALTER VIEW app.live_ids OWNER TO owner; ALTER TABLE app.live NO FORCE ROW LEVEL SECURITY, DISABLE TRIGGER quiet',
+	db => 'shop');
+is($node->error_of("SET default_transaction_isolation = serializable; $online", %owner), '', 'and otherwise needs only the owner');
+is($node->sql("INSERT INTO app.live_ids DEFAULT VALUES RETURNING $ext.snowflake_worker(id)", %owner), 1, 'whose view is back');
 
 is($node->sql("SET default_transaction_read_only = on; SELECT count(*) FROM $ext.snowflake_convert('app.users', 'id')", %owner),
-	4, 'a dry run writes nothing');
+	5, 'a dry run writes nothing');
 $node->sql(convert($_), %owner) for 'users', 'events';
 $node->sql(convert('orders'), db => 'shop');
 

@@ -1,0 +1,67 @@
+-- Tables that Citus manages, on which it allows only some DDL.
+
+CREATE FUNCTION idgen_convert_citus_tables() RETURNS TABLE (relation pg_catalog.regclass, distribution_column pg_catalog.name)
+	LANGUAGE plpgsql STABLE ROWS 10 SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	IF EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+		RETURN QUERY
+		SELECT logicalrelid, CASE WHEN partkey IS NOT NULL THEN column_to_column_name(logicalrelid, partkey)::name END
+		FROM pg_dist_partition;
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_citus_tables() IS
+	'internal: the distributed, reference and local tables of Citus; no rows without it';
+
+-- A sequence stays distributed after undistribute_table().
+CREATE FUNCTION idgen_convert_is_in_citus(relation pg_catalog.regclass, sequence pg_catalog.regclass) RETURNS boolean
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	IF NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+		RETURN false;
+	END IF;
+	RETURN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = relation)
+		OR EXISTS (SELECT FROM pg_dist_object WHERE (classid, objid) = ('pg_class'::regclass, sequence));
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_is_in_citus(pg_catalog.regclass, pg_catalog.regclass) IS
+	'internal: whether Citus manages a table or its sequence';
+
+CREATE FUNCTION idgen_convert_citus_limits(key pg_catalog.pg_attribute, columns idgen_convert_column[], online boolean)
+	RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT '0A000', NULL, format(cause, column_name, relation), remedy
+	FROM unnest(columns) JOIN @extschema@.idgen_convert_citus_tables() USING (relation)
+		JOIN pg_attribute USING (attnum),
+		LATERAL (SELECT (relation, attnum) = (key.attrelid, key.attnum)) AS which (is_key),
+		LATERAL (VALUES
+			(column_name = distribution_column AND (is_key OR is_narrow),
+				'Citus cannot change column %I, by which %s is distributed.',
+				'Call undistribute_table(), convert, and distribute the table again.'),
+			(attidentity <> '' AND (is_key OR is_narrow),
+				'Citus cannot change the identity in column %I of %s.',
+				'Call undistribute_table(), convert, and distribute the table again.'),
+			(is_narrow AND attidentity = '' AND @extschema@.idgen_convert_sequence(relation, column_name) IS NOT NULL,
+				'Citus cannot widen column %I of %s, which owns a sequence.',
+				'Call undistribute_table(), convert, and distribute the table again.'),
+			(is_narrow AND online,
+				'Column %I of %s cannot be widened online, since Citus keeps the rows in shards.',
+				'Use snowflake_convert().')) AS limits (applies, cause, remedy)
+	WHERE attrelid = relation AND NOT is_inherited AND applies
+$$;
+COMMENT ON FUNCTION idgen_convert_citus_limits(pg_catalog.pg_attribute, idgen_convert_column[], boolean) IS
+	'internal: blocker: Citus would refuse a step';
+
+-- Citus changes a view, a function or a reference table only in a transaction that uses one connection to each node.
+CREATE FUNCTION idgen_convert_citus_setting(columns idgen_convert_column[]) RETURNS pg_catalog.text
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT 'SET LOCAL citus.multi_shard_modify_mode = sequential;'
+	FROM unnest(columns) JOIN @extschema@.idgen_convert_citus_tables() USING (relation)
+	WHERE is_narrow LIMIT 1
+$$;
+COMMENT ON FUNCTION idgen_convert_citus_setting(idgen_convert_column[]) IS
+	'internal: the statement that must come first if a table to widen is one of Citus, or NULL';
