@@ -10,6 +10,7 @@ use warnings;
 
 use Carp;
 use File::Find;
+use IdgenCluster qw(point_at);
 use IdgenNode;
 use IPC::Run;
 use JSON::PP;
@@ -65,6 +66,9 @@ sub fills_a_table
 			SELECT count(*) FROM orders WHERE snowflake_worker(id) = 7
 				AND snowflake_time(id) BETWEEN pg_postmaster_start_time() AND now() + '15 s'}),
 		10_000, "$source: idgen fills a table with Snowflake keys");
+	point_at($node, $node);
+	is($node->sql(q{SET idgen.coordinator = hq; SELECT idgen_claim_worker('self')}),
+		1, "$source: the module that reaches a coordinator is installed too");
 	is($node->sql(q{SELECT extversion FROM pg_extension WHERE extname = 'idgen'}),
 		$version, "$source: the extension has the version of idgen.control");
 	$node->stop('immediate');
@@ -128,6 +132,7 @@ make($unpacked, 'deb');
 my ($deb) = glob "$unpacked/dist/postgresql-$ENV{PG_MAJOR}-idgen_*.deb";
 is(run('dpkg-deb', '--field', $deb, 'Version'), "$version-1", 'deb: it has the version of idgen.control');
 like(run('dpkg-deb', '--field', $deb, 'Depends'), qr/\bpostgresql-$ENV{PG_MAJOR}\b/, 'deb: it depends on its server');
+like(run('dpkg-deb', '--field', $deb, 'Depends'), qr/\blibpq5\b/, 'deb: and on libpq');
 fills_a_table('deb', sub { run('dpkg-deb', '--extract', $deb, $_[0]) });
 
 done_testing();
