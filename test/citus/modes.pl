@@ -94,4 +94,10 @@ $coordinator->sql(
 is(versions_of('id') . ' ' . $coordinator->sql('SELECT count(DISTINCT id) FROM countries'),
 	'1 2', 'filling the column row by row gives all the same');
 
+$coordinator->sql(sprintf "SELECT stop_metadata_sync_to_node('%s', %d)", $_->host, $_->port) for @workers;
+is($workers[0]->sql('TABLE pg_dist_local_group'), 0, 'a worker without metadata does not know its group');
+is(repeats_with('idgen.auto_worker = leased'), '0 0', 'leases still keep such workers apart');
+$coordinator->sql('SELECT start_metadata_sync_to_all_nodes()');
+is(repeats_with('idgen.auto_worker = derived'), '0 0', 'and so do derived workers, once the metadata is back');
+
 done_testing();
