@@ -87,27 +87,49 @@ check_durable(Relation sequence)
 				errhint("Commit the ALTER SEQUENCE before generating IDs."));
 }
 
-/* No other code locks a relation as a mere object, so this tag is ours. */
-static void
-set_renewal_tag(LOCKTAG *tag, Relation sequence)
+/*
+ * The renewal lock has two tags, which nothing else uses.  Backends queue for
+ * the first, a page lock, because Citus takes any other wait between two
+ * backends of one distributed transaction for a deadlock.  The second is the one
+ * that backends of version 1.0 take.
+ */
+typedef struct RenewalTags
 {
-	SET_LOCKTAG_OBJECT(*tag, MyDatabaseId, RelationRelationId,
+	LOCKTAG queue;
+	LOCKTAG old_backends;
+} RenewalTags;
+
+static RenewalTags
+renewal_tags(Relation sequence)
+{
+	RenewalTags tags;
+
+	SET_LOCKTAG_PAGE(tags.queue, MyDatabaseId, RelationGetRelid(sequence), 0);
+	SET_LOCKTAG_OBJECT(tags.old_backends, MyDatabaseId, RelationRelationId,
 					   RelationGetRelid(sequence), 0);
+	return tags;
 }
 
 /*
- * The holder is flushing a renewal.  To the user that is no wait for a lock,
- * any more than a commit is, so lock_timeout must not end it.
+ * Whoever holds the lock is flushing a renewal.  To the user that is no wait for
+ * a lock, any more than a commit is, so lock_timeout must not end it.
  */
-static void
-wait_for_renewal_lock(const LOCKTAG *tag)
+static bool
+lock_for_renewal(const LOCKTAG *tag, bool wait)
 {
-	int level = NewGUCNestLevel();
+	int level;
 
+	if (LockAcquire(tag, ExclusiveLock, false, true) != LOCKACQUIRE_NOT_AVAIL)
+		return true;
+	if (!wait)
+		return false;
+
+	level = NewGUCNestLevel();
 	(void) set_config_option("lock_timeout", "0", PGC_USERSET, PGC_S_SESSION,
 							 GUC_ACTION_SAVE, true, 0, false);
 	(void) LockAcquire(tag, ExclusiveLock, false, false);
 	AtEOXact_GUC(true, level);
+	return true;
 }
 
 /*
@@ -118,32 +140,31 @@ Relation
 reservation_seq_lock(bool wait)
 {
 	Relation sequence = open_sequence(RowExclusiveLock, wait);
-	LOCKTAG tag;
+	RenewalTags tags;
 
 	if (sequence == NULL)
 		return NULL;
 	check_durable(sequence);
 
-	set_renewal_tag(&tag, sequence);
-	if (LockAcquire(&tag, ExclusiveLock, false, true) != LOCKACQUIRE_NOT_AVAIL)
-		return sequence;
-	if (!wait)
+	tags = renewal_tags(sequence);
+	if (lock_for_renewal(&tags.queue, wait))
 	{
-		relation_close(sequence, RowExclusiveLock);
-		return NULL;
+		if (lock_for_renewal(&tags.old_backends, wait))
+			return sequence;
+		LockRelease(&tags.queue, ExclusiveLock, false);
 	}
-	wait_for_renewal_lock(&tag);
-	return sequence;
+	relation_close(sequence, RowExclusiveLock);
+	return NULL;
 }
 
 /* After a write, setval()'s own lock stays until the transaction ends. */
 void
 reservation_seq_unlock(Relation sequence)
 {
-	LOCKTAG tag;
+	RenewalTags tags = renewal_tags(sequence);
 
-	set_renewal_tag(&tag, sequence);
-	LockRelease(&tag, ExclusiveLock, false);
+	LockRelease(&tags.old_backends, ExclusiveLock, false);
+	LockRelease(&tags.queue, ExclusiveLock, false);
 	relation_close(sequence, RowExclusiveLock);
 }
 

@@ -158,13 +158,16 @@ ask_coordinator(const LeaseNeed *need, const LeaseState *state, int64 span_ms)
 	return (Lease){worker, since * MS_PER_SECOND, until * MS_PER_SECOND, timeline};
 }
 
-/* Foreign servers are not shared objects, so this tag is ours. */
+/*
+ * Nothing else locks this catalog outside a database.  It is a page lock because
+ * Citus takes any other wait within one distributed transaction for a deadlock.
+ */
 static LOCKTAG
 request_lock_tag(const LeaseRef *ref)
 {
 	LOCKTAG tag;
 
-	SET_LOCKTAG_OBJECT(tag, InvalidOid, ForeignServerRelationId, ref->slot, 1);
+	SET_LOCKTAG_PAGE(tag, InvalidOid, ForeignServerRelationId, ref->slot);
 	return tag;
 }
 
