@@ -122,6 +122,7 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 	FlakeComparison match;
 	TableFacts facts;
 	Relids tables;
+	Oid opno;
 	bool serves_column;
 	bool keep;
 	Expr *result;
@@ -135,20 +136,20 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 		return NIL;
 
 	root->glob->dependsOnRole = true;
-	if (!may_execute(
-			get_opcode(comparison_operator(getBaseType(match.column->vartype),
-										   match.strategy))))
+	opno = comparison_operator(getBaseType(match.column->vartype), match.strategy);
+	if (!may_execute(get_opcode(opno)))
 		return NIL;
 
 	/* Children may have indexes that their parent lacks, on the column or on the cast. */
 	keep = facts.operand_needed || !serves_column ||
 		   (match.strategy == BTEqualStrategyNumber && IsA(qual, OpExpr) &&
-			equality_is_shared(root, match.operand));
+			equality_is_shared(context, match.operand));
 
 	/* Two equalities for one join would ruin its estimate, so it gets one or the other. */
 	tables = pull_varnos(root, (Node *) match.value);
-	if (!bms_is_empty(tables) && (keep || equality_is_shared(root, match.value) ||
-								  other_table_may_have_index(root, tables)))
+	if (!bms_is_empty(tables) &&
+		(keep || equality_is_shared(context, match.value) ||
+		 other_table_may_have_index(root, tables)))
 		return NIL;
 
 	if (IsA(qual, ScalarArrayOpExpr))

@@ -8,7 +8,6 @@
 
 #include "miscadmin.h"
 #include "nodes/supportnodes.h"
-#include "optimizer/pathnode.h"
 #include "optimizer/plancat.h"
 #include "storage/ipc.h"
 
@@ -19,6 +18,16 @@
 static get_relation_info_hook_type previous_hook;
 static shmem_startup_hook_type previous_startup_hook;
 
+/* The partitioned table, inheritance parent or UNION ALL above it, or NULL. */
+static RelOptInfo *
+parent_of(PlannerInfo *root, RelOptInfo *rel)
+{
+	if (root->append_rel_array == NULL ||
+		root->append_rel_array[rel->relid] == NULL)
+		return NULL;
+	return root->simple_rel_array[root->append_rel_array[rel->relid]->parent_relid];
+}
+
 /*
  * The planner calls this for each table of a query after it has simplified the
  * quals, and before it hands them to the tables.  It gets to the partitions and
@@ -28,7 +37,7 @@ static void
 relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel)
 {
 	QualContext context = {.root = root, .rel = rel};
-	RelOptInfo *parent = NULL;
+	RelOptInfo *parent = parent_of(root, rel);
 	ListCell *cell;
 
 	if (previous_hook != NULL)
@@ -40,15 +49,8 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 
 	if (rel->reloptkind == RELOPT_BASEREL)
 		rewrite_join_tree(&context);
-	else if (root->append_rel_array != NULL &&
-			 root->append_rel_array[rel->relid] != NULL)
-	{
-		parent =
-			find_base_rel(root,
-						  (int) root->append_rel_array[rel->relid]->parent_relid);
-		if (parent->rtekind == RTE_SUBQUERY)
-			rewrite_union_member(&context, parent);
-	}
+	else if (parent != NULL && parent->rtekind == RTE_SUBQUERY)
+		rewrite_union_member(&context, parent);
 	rewrite_policies(&context);
 
 	foreach (cell, context.sortable_times)

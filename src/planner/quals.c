@@ -64,19 +64,27 @@ may_be_rewritten(Node *qual)
 static Expr *
 rewrite_or(QualContext *context, BoolExpr *qual)
 {
-	bool held = context->holds_for_result;
+	bool was_beneath_or = context->beneath_or;
 	List *arms = NIL;
 	ListCell *cell;
 
-	context->holds_for_result = false;
+	context->beneath_or = true;
 	foreach (cell, qual->args)
 	{
 		List *arm = rewrite_quals(context, make_ands_implicit(lfirst(cell)));
 
 		arms = lappend(arms, make_ands_explicit(arm));
 	}
-	context->holds_for_result = held;
+	context->beneath_or = was_beneath_or;
 	return make_orclause(arms);
+}
+
+static Expr *
+nth_or_null(List *quals, int position)
+{
+	return position >= 0 && position < list_length(quals)
+			   ? list_nth(quals, position)
+			   : NULL;
 }
 
 /* Takes and returns a list of quals that must all be true. */
@@ -92,6 +100,7 @@ rewrite_quals(QualContext *context, List *quals)
 	foreach (cell, quals)
 	{
 		Expr *qual = lfirst(cell);
+		int position = foreach_current_index(cell);
 		List *rewritten = NIL;
 
 		CHECK_FOR_INTERRUPTS();
@@ -99,7 +108,9 @@ rewrite_quals(QualContext *context, List *quals)
 			qual = rewrite_or(context, (BoolExpr *) qual);
 		else if (!is_andclause(qual) && may_be_rewritten((Node *) qual))
 		{
-			rewritten = rewrite_time_comparison(context, qual, quals);
+			rewritten = rewrite_time_comparison(context, qual,
+												nth_or_null(quals, position - 1),
+												nth_or_null(quals, position + 1));
 			if (rewritten == NIL)
 				rewritten = rewrite_flake_comparison(context, qual);
 		}
@@ -125,7 +136,7 @@ rewrite_join_node(QualContext *context, Node *node, bool nullable)
 			rewrite_join_node(context, lfirst(cell), nullable);
 
 		context->in_semijoin = false;
-		context->holds_for_result = !nullable;
+		context->filters_result = !nullable;
 		from->quals = (Node *) rewrite_quals(context, (List *) from->quals);
 	}
 	else if (IsA(node, JoinExpr))
@@ -142,7 +153,7 @@ rewrite_join_node(QualContext *context, Node *node, bool nullable)
 		if (join->jointype == JOIN_FULL)
 			return;
 		context->in_semijoin = join->jointype == JOIN_SEMI;
-		context->holds_for_result = !nullable && inner;
+		context->filters_result = !nullable && inner;
 		join->quals = (Node *) rewrite_quals(context, (List *) join->quals);
 	}
 }
@@ -162,7 +173,7 @@ rewrite_policies(QualContext *context)
 	ListCell *cell;
 
 	context->in_semijoin = false;
-	context->holds_for_result = false;
+	context->filters_result = false;
 	foreach (cell, rte->securityQuals)
 		lfirst(cell) = rewrite_quals(context, lfirst(cell));
 }
@@ -172,10 +183,13 @@ rewrite_policies(QualContext *context)
  * a = b and b = c it knows a = c, and it need not sort by what is constant.
  */
 bool
-equality_is_shared(PlannerInfo *root, Expr *operand)
+equality_is_shared(const QualContext *context, Expr *operand)
 {
+	PlannerInfo *root = context->root;
 	ListCell *cell;
 
+	if (context->beneath_or)
+		return false;
 	foreach (cell, root->processed_tlist)
 	{
 		TargetEntry *entry = lfirst(cell);

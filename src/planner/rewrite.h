@@ -17,9 +17,10 @@ typedef struct QualContext
 	PlannerInfo *root;
 	RelOptInfo *rel;
 	bool in_semijoin;
-	bool holds_for_result; /* each row of the query has passed these quals */
-	List *sortable_times;  /* output: decoder calls that sort as their IDs do */
-	bool changed;		   /* output */
+	bool beneath_or;
+	bool filters_result; /* no outer join can add rows that have not passed them */
+	List *sortable_times; /* output: decoder calls that sort as their IDs do */
+	bool changed;		  /* output */
 } QualContext;
 
 /* quals.c */
@@ -28,11 +29,11 @@ extern bool may_be_rewritten(Node *qual);
 extern List *rewrite_quals(QualContext *context, List *quals);
 extern void rewrite_join_tree(QualContext *context);
 extern void rewrite_policies(QualContext *context);
-extern bool equality_is_shared(PlannerInfo *root, Expr *operand);
+extern bool equality_is_shared(const QualContext *context, Expr *operand);
 
 /* time_comparison.c */
 extern List *rewrite_time_comparison(QualContext *context, Expr *qual,
-									 List *siblings);
+									 Expr *previous, Expr *next);
 
 /* flake_comparison.c */
 extern List *rewrite_flake_comparison(QualContext *context, Expr *qual);

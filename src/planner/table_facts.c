@@ -72,7 +72,7 @@ examine_index(Relation index, Var *column, Expr *operand, TableFacts *facts)
 		RelationGetIndexPredicate(index) == NIL &&
 		equal(linitial(expressions), operand))
 		facts->operand_leads_index = true;
-	if (count_occurrences((Node *) expressions, operand) > 0 ||
+	if (list_member(expressions, operand) ||
 		count_occurrences((Node *) RelationGetIndexPredicate(index), operand) > 0)
 		facts->operand_needed = true;
 }
@@ -90,7 +90,7 @@ examine_partition_key(PartitionKey key, Var *column, Expr *operand,
 		else
 			facts->column_partitions = true;
 	}
-	if (count_occurrences((Node *) key->partexprs, operand) > 0)
+	if (list_member(key->partexprs, operand))
 		facts->operand_needed = true;
 }
 

@@ -226,51 +226,45 @@ make_layout_limit(RelOptInfo *rel, const TimeComparison *match)
 	return list_make1(compare_with_bound(match, strategy, bound));
 }
 
-/* What the quals beside a comparison say about the same decoder call. */
-typedef struct Siblings
+/* How a neighboring qual compares the same decoder call, or InvalidStrategy. */
+static StrategyNumber
+strategy_of_neighbor(QualContext *context, const TimeComparison *match,
+					 Expr *neighbor)
 {
-	bool bound_other_end;
-	bool one_precedes;
-} Siblings;
+	TimeComparison other;
 
-static Siblings
-examine_siblings(QualContext *context, const TimeComparison *match, Expr *qual,
-				 List *quals)
-{
-	Siblings siblings = {0};
-	bool before = true;
-	ListCell *cell;
-
-	foreach (cell, quals)
-	{
-		TimeComparison other;
-
-		if (lfirst(cell) == qual)
-			before = false;
-		else if (match_comparison(context, lfirst(cell), &other) &&
-				 !other.is_join && equal(other.call, match->call))
-		{
-			siblings.one_precedes |= before;
-			siblings.bound_other_end |= (other.strategy < BTEqualStrategyNumber) !=
-											(match->strategy <
-											 BTEqualStrategyNumber) &&
-										other.strategy != BTEqualStrategyNumber;
-		}
-	}
-	return siblings;
+	if (neighbor == NULL || !match_comparison(context, neighbor, &other) ||
+		other.is_join || !equal(other.call, match->call))
+		return InvalidStrategy;
+	return other.strategy;
 }
 
-/* Quals that are true for exactly the IDs that pass, given the siblings. */
-static List *
-make_exact_range(RelOptInfo *rel, const TimeComparison *match, Siblings siblings)
+static bool
+are_opposite(StrategyNumber a, StrategyNumber b)
 {
+	return Min(a, b) != InvalidStrategy && Min(a, b) < BTEqualStrategyNumber &&
+		   Max(a, b) > BTEqualStrategyNumber;
+}
+
+/*
+ * Quals that are true for exactly the IDs that pass.  The two halves of a
+ * BETWEEN are neighbors, and each leaves out what the other sees to.
+ */
+static List *
+make_exact_range(QualContext *context, const TimeComparison *match,
+				 Expr *previous, Expr *next)
+{
+	StrategyNumber before = strategy_of_neighbor(context, match, previous);
+	StrategyNumber after = strategy_of_neighbor(context, match, next);
 	List *quals = make_range(match);
 
-	if (match->strategy != BTEqualStrategyNumber && !siblings.bound_other_end)
-		quals = list_concat(quals, make_layout_limit(rel, match));
+	if (match->strategy != BTEqualStrategyNumber &&
+		!are_opposite(match->strategy, before) &&
+		!are_opposite(match->strategy, after))
+		quals = list_concat(quals, make_layout_limit(context->rel, match));
 
 	/* The planner expects nearly all rows to pass this, so the estimate stands. */
-	if (match->decoder->null_within_bounds && !siblings.one_precedes)
+	if (match->decoder->null_within_bounds && before == InvalidStrategy)
 	{
 		NullTest *has_time = makeNode(NullTest);
 
@@ -290,7 +284,7 @@ must_keep(QualContext *context, const TimeComparison *match, Expr *qual,
 	/* In a join, the other table may have an index on the time. */
 	return facts.operand_needed || match->is_join ||
 		   (match->strategy == BTEqualStrategyNumber &&
-			equality_is_shared(context->root, (Expr *) match->call)) ||
+			equality_is_shared(context, (Expr *) match->call)) ||
 		   (server_may_run_decoders(context->rel) &&
 			!contain_mutable_functions((Node *) qual));
 }
@@ -314,11 +308,12 @@ range_is_worth_adding(QualContext *context, const TimeComparison *match,
 }
 
 /*
- * Returns the quals that take this one's place among its siblings, or NIL to
- * leave it as it is.
+ * Returns the quals that take this one's place, or NIL to leave it as it is.
+ * "previous" and "next" are the quals that it is joined to by AND, or NULL.
  */
 List *
-rewrite_time_comparison(QualContext *context, Expr *qual, List *siblings)
+rewrite_time_comparison(QualContext *context, Expr *qual, Expr *previous,
+						Expr *next)
 {
 	PlannerInfo *root = context->root;
 	TimeComparison match;
@@ -338,10 +333,9 @@ rewrite_time_comparison(QualContext *context, Expr *qual, List *siblings)
 		return lappend(make_range(&match), qual);
 	}
 
-	if (context->holds_for_result &&
+	if (context->filters_result && !context->beneath_or &&
 		(facts.column_indexed || context->rel->fdwroutine != NULL))
 		context->sortable_times = list_append_unique(context->sortable_times,
 													 match.call);
-	return make_exact_range(context->rel, &match,
-							examine_siblings(context, &match, qual, siblings));
+	return make_exact_range(context, &match, previous, next);
 }

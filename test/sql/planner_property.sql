@@ -78,7 +78,8 @@ $$;
 CREATE FUNCTION pg_temp.random_comparison(call text, times timestamptz[]) RETURNS text LANGUAGE sql
 RETURN format(
 	pg_temp.pick('%1$s %2$s %3$s', '%1$s %2$s %3$s', '%3$s %2$s %1$s', '%3$s %2$s %1$s', '%1$s BETWEEN %3$s AND %4$s',
-		'%1$s NOT BETWEEN %3$s AND %4$s', 'NOT (%1$s %2$s %3$s)', '%1$s %2$s %3$s AND %4$s %5$s %1$s', '(%1$s %2$s %3$s OR n %% 5 = 0)'),
+		'%1$s NOT BETWEEN %3$s AND %4$s', 'NOT (%1$s %2$s %3$s)', '%1$s %2$s %3$s AND %4$s %5$s %1$s', '(%1$s %2$s %3$s OR n %% 5 = 0)',
+		'%1$s %2$s %3$s AND n > 0 AND %1$s %5$s %4$s'),
 	call, pg_temp.pick('<', '<=', '=', '>=', '>'), pg_temp.random_time(times), pg_temp.random_time(times),
 	pg_temp.pick('<', '<=', '=', '>=', '>'));
 

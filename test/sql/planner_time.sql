@@ -50,6 +50,7 @@ SELECT scans($$ SELECT n FROM events WHERE date '2025-01-01' >= snowflake_time(i
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) >= timestamp '2025-01-07 23:00' $$);
 SET enable_bitmapscan = on;
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) NOT BETWEEN '2025-01-01 00:05' AND '2025-01-07 23:55' $$);
+SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) = '2025-01-02' OR snowflake_time(id) = '2025-01-03' $$);
 SET enable_bitmapscan = off;
 
 -- These stay as they are: NULL is not false here, and the bound changes from row to row.
@@ -106,6 +107,9 @@ SELECT scans($$ SELECT n FROM outages JOIN events ON snowflake_time(id) BETWEEN 
 SELECT since, count(n) FROM outages LEFT JOIN events ON snowflake_time(id) BETWEEN since AND until GROUP BY 1 ORDER BY 1;
 SELECT count(*) FROM outages FULL JOIN events ON snowflake_time(id) = since::date;
 SELECT count(*) FROM outages WHERE EXISTS (SELECT FROM events WHERE snowflake_time(id) = since);
+
+-- Rows can be locked, too.
+SELECT count(*) FROM (SELECT FROM events, outages WHERE snowflake_time(id) = since FOR UPDATE) AS locked;
 
 -- Partitions are pruned when the plan is made, when it starts, and in a generic plan.
 CREATE TABLE parts (id bigint PRIMARY KEY, n int) PARTITION BY RANGE (id);
