@@ -52,6 +52,21 @@ $node->sql('DROP TABLE ahead, parted');
 is($other->query_safe("$findings; COMMIT"), '', 'tables dropped since the snapshot are passed over');
 $other->quit;
 
+$node->sql(
+	q{CREATE TABLE "Old users" (id serial PRIMARY KEY);
+	 CREATE TABLE logins (user_id integer REFERENCES "Old users");
+	 SELECT setval('"Old users_id_seq"', 2147483000);
+	 WITH added AS (INSERT INTO "Old users" DEFAULT VALUES RETURNING id) INSERT INTO logins TABLE added});
+is($node->sql($findings), qq{warning|public."Old users".id\nwarning|public.logins.user_id}, 'a serial key is running out');
+follow_hint('public.logins.user_id');
+is( $node->sql(
+		qq{$findings;
+		 WITH added AS (INSERT INTO "Old users" DEFAULT VALUES RETURNING id) INSERT INTO logins TABLE added;
+		 SELECT user_id > 2147483647 FROM logins ORDER BY user_id}),
+	"f\nt",
+	'and the hint converts it, with the column that refers to it');
+$node->sql('DROP TABLE logins, "Old users"');
+
 # With this much lead, no delay of the test matters.
 $node->sql(
 	"ALTER DATABASE postgres SET idgen.max_lead = '1h';
