@@ -19,7 +19,7 @@ our @EXPORT_OK = qw(pick draw_procedure start_clients record_ids run_faults no_r
 my $seconds = $ENV{TORTURE_SECONDS} // 10;
 my $seed = $ENV{TORTURE_SEED} // 1;
 my $received = PostgreSQL::Test::Utils::tempdir . '/received';
-my (%struck, @errors);
+my (%struck, %of_kind, @errors);
 
 srand $seed;
 
@@ -74,6 +74,7 @@ sub record_ids
 	my @ids;
 
 	push @ids, [ $1, $2, $3 ] while $output =~ /^NOTICE: +id (\d+) (\w+) (\d{39})[.]$/gm;
+	$of_kind{ $_->[1] }++ for @ids;
 	push @errors, $output =~ /(ERROR: .*)/g;
 	append_to_file($received, join '', map { "$scope $_->[1] $_->[2]\n" } @ids);
 	return @ids;
@@ -100,11 +101,11 @@ sub run_faults
 
 sub no_repeats
 {
-	my ($count) = run_command([ 'sh', '-c', 'wc -l <"$0"', $received ]);
+	my $count = sum(0, values %of_kind);
 	my ($repeats) = run_command([ 'sh', '-c', 'LC_ALL=C sort "$0" | uniq -d | head', $received ]);
 
 	diag("seed $seed: $count IDs, " . sum(values %struck) . ' faults (' . join(', ', map { "$struck{$_} x $_" } sort keys %struck) . ')');
-	cmp_ok($count, '>', 100, 'clients received IDs');
+	cmp_ok($of_kind{$_} // 0, '>', 100, "clients received IDs of kind $_") for @KINDS;
 	is($repeats, '', 'no ID came twice');
 	is(scalar @errors, 0, 'no call failed in a way that was not expected') or diag($errors[0]);
 	return;

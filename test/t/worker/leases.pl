@@ -90,12 +90,18 @@ for (1 .. 6)
 	worker_of($node);
 }
 my $worker = worker_of($node);
+$open = $node->session;
+$open->query_safe('SELECT snowflake_nextval()');
 $hq->stop;
 at($now + 40);
 $ids = ids_rise($ids, take_ids($node), 'with the coordinator down');
 like(findings(), qr/^warning[|]idgen.lease[|]The lease of worker ID $worker .* could not be extended/m, 'the check warns');
 at($now + seconds_left());
 like($node->error_of('SELECT snowflake_nextval()'), qr/08001.*HINT/s, 'at the end of the span, calls fail');
+$open->query('SELECT snowflake_nextval()');
+like($open->{stderr}, qr/could not connect/, 'also in a connection that has used the lease');
+$open->{stderr} = '';
+$open->quit;
 like(findings(), qr/^error[|]idgen.lease[|]This server has no lease/m, 'which the check reports');
 is($node->error_of('SELECT flake_generate()'), '', 'flakes need no lease');
 $hq->start;
