@@ -43,7 +43,7 @@ AS $$
 				'Call undistribute_table(), convert, and distribute the table again.'),
 			(attidentity <> '' AND (is_key OR is_narrow),
 				'Citus cannot change the identity in column %I of %s.',
-				'Call undistribute_table(), convert, and distribute the table again.'),
+				'Copy the rows to a new table in which that column is a plain bigint, with snowflake_generate() as the key''s default.'),
 			(is_narrow AND attidentity = '' AND @extschema@.idgen_convert_sequence(relation, column_name) IS NOT NULL,
 				'Citus cannot widen column %I of %s, which owns a sequence.',
 				'Call undistribute_table(), convert, and distribute the table again.'),
