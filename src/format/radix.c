@@ -9,50 +9,6 @@
 
 #include "format/radix.h"
 
-/* One long division yields this many digits: 62^5 still fits 32 bits. */
-#define GROUP_DIGITS 5
-
-/*
- * Divides the number in place, and writes the remainder's "count" digits, at
- * most GROUP_DIGITS, so that they stop just before "end".
- */
-static pg_attribute_always_inline void
-write_group(uint32 *words, int nwords, const char *alphabet, uint32 base,
-			char *end, int count)
-{
-	uint32 divisor = base * base * base * base * base;
-	uint32 rest = 0;
-
-	for (int i = 0; i < nwords; i++)
-	{
-		uint64 part = (uint64) rest << 32 | words[i];
-
-		words[i] = part / divisor;
-		rest = part % divisor;
-	}
-	for (int i = 0; i < count; i++, rest /= base)
-		*--end = alphabet[rest % base];
-}
-
-/*
- * Writes exactly "width" digits, with no terminator, and destroys the number.
- * The generators use this one because a constant base spares them all divisions.
- */
-void
-base62_write_words(uint32 *words, int nwords, char *digits, int width)
-{
-	for (; width > 0; width -= GROUP_DIGITS)
-	{
-		write_group(words, nwords, BASE62_ALPHABET, 62, digits + width,
-					Min(width, GROUP_DIGITS));
-		if (nwords > 0 && words[0] == 0)
-		{
-			words++;
-			nwords--;
-		}
-	}
-}
-
 /* Pads with zeros to min_width, which is from 1 to DECIMAL_WIDTH. */
 char *
 radix_write(Bits128 number, const char *alphabet, int min_width)
@@ -60,14 +16,15 @@ radix_write(Bits128 number, const char *alphabet, int min_width)
 	uint32 words[] = {number.high >> 32, (uint32) number.high, number.low >> 32,
 					  (uint32) number.low};
 	uint32 base = strlen(alphabet);
-	char buffer[DECIMAL_WIDTH + GROUP_DIGITS];
+	char buffer[DECIMAL_WIDTH + RADIX_GROUP_DIGITS];
 	char *end = buffer + sizeof(buffer);
 	char *start = end;
 
 	do
 	{
-		write_group(words, lengthof(words), alphabet, base, start, GROUP_DIGITS);
-		start -= GROUP_DIGITS;
+		radix_write_group(words, lengthof(words), alphabet, base, start,
+						  RADIX_GROUP_DIGITS);
+		start -= RADIX_GROUP_DIGITS;
 	} while ((words[0] | words[1] | words[2] | words[3]) != 0 ||
 			 end - start < min_width);
 

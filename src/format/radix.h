@@ -21,8 +21,55 @@ extern char *radix_write(Bits128 number, const char *alphabet, int min_width);
 extern bool radix_read(const char *digits, const char *alphabet, Bits128 *number);
 
 /* A number of any size is an array of words, the most significant first. */
-extern void base62_write_words(uint32 *words, int nwords, char *digits, int width);
 extern bool radix_read_words(const char *digits, size_t width,
 							 const char *alphabet, uint32 *words, int nwords);
+
+/* One long division yields this many digits, since 62^5 still fits 32 bits. */
+#define RADIX_GROUP_DIGITS 5
+
+/*
+ * Divides the number in place, and writes the remainder's last "count" digits
+ * so that they stop just before "end".
+ */
+static pg_attribute_always_inline void
+radix_write_group(uint32 *words, int nwords, const char *alphabet, uint32 base,
+				  char *end, int count)
+{
+	uint32 divisor = base * base * base * base * base;
+	uint32 rest = 0;
+
+#pragma GCC unroll 5
+	for (int i = 0; i < nwords; i++)
+	{
+		uint64 part = (uint64) rest << 32 | words[i];
+
+		words[i] = part / divisor;
+		rest = part % divisor;
+	}
+#pragma GCC unroll 5
+	for (int i = 0; i < count; i++, rest /= base)
+		*--end = alphabet[rest % base];
+}
+
+/*
+ * Writes exactly "width" digits, with no terminator, and destroys the number.
+ *
+ * This is most of the cost of a KSUID.  Inlined with constant sizes and
+ * unrolled, it has neither branches nor divisions.
+ */
+static pg_attribute_always_inline void
+base62_write_words(uint32 *words, int nwords, char *digits, int width)
+{
+#pragma GCC unroll 6
+	for (int done = 0; done < width; done += RADIX_GROUP_DIGITS)
+	{
+		/* Each group has taken more than 29 bits off the number. */
+		int zero_words = done / RADIX_GROUP_DIGITS * 29 / 32;
+
+		radix_write_group(words + zero_words, nwords - zero_words,
+						  BASE62_ALPHABET, 62, digits + width - done,
+						  Min(width - done, RADIX_GROUP_DIGITS));
+	}
+}
 
 #endif /* IDGEN_RADIX_H */
