@@ -76,7 +76,9 @@ TABLE steps;
 INSERT INTO always DEFAULT VALUES RETURNING snowflake_worker(id), nextval('always_id_seq');
 
 -- With a Snowflake ID stored, the way back leaves the column wide.
+\o /dev/null
 SELECT undo FROM steps WHERE NOT rewrites ORDER BY step DESC \gexec
+\o
 INSERT INTO always DEFAULT VALUES RETURNING id;
 
 -- Partitions and children follow their parent, on both sides of a foreign key.
