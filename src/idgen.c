@@ -6,6 +6,7 @@
 
 #include "compat.h"
 
+#include "admin/guard_1_0.h"
 #include "planner/hook.h"
 #include "runtime/guc.h"
 #include "runtime/shmem.h"
@@ -19,5 +20,6 @@ _PG_init(void)
 {
 	guc_define();
 	shmem_preload();
+	guard_1_0_install();
 	planner_hook_install();
 }
