@@ -82,7 +82,7 @@ test:
 	@$(SANDBOX) --tap test/run $(TESTS)
 
 test-slow:
-	@$(SANDBOX) --tap test/run $(call sources,test/t/slow/*.pl)
+	@$(SANDBOX) --needs test/harness/needs/partitions.sh --tap test/run $(or $(TESTS),$(call sources,test/t/slow/*.pl))
 
 # These tests replace the installed library, so they take turns.
 test-upgrade:

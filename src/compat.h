@@ -81,6 +81,23 @@
 #define EXECUTOR_RUN_ARGUMENTS query, direction, count, once
 #endif
 
+#if PG_VERSION_NUM >= 160000 && defined(ENABLE_GSS)
+#define HAVE_GSS_DELEGATION 1
+#endif
+
+#if PG_VERSION_NUM >= 170000
+#define HAVE_TRANSACTION_TIMEOUT 1
+#define create_wait_event_set(events)                                          \
+	CreateWaitEventSet(CurrentResourceOwner, events)
+#else
+#define create_wait_event_set(events)                                          \
+	CreateWaitEventSet(CurrentMemoryContext, events)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define HAVE_SCRAM_PASSTHROUGH 1
+#endif
+
 /* The timeline of a server that is not in recovery. */
 #if PG_VERSION_NUM >= 150000
 #define primary_timeline() GetWALInsertionTimeLine()

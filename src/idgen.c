@@ -6,6 +6,9 @@
 
 #include "compat.h"
 
+#include "miscadmin.h"
+#include "storage/ipc.h"
+
 #include "admin/guard_1_0.h"
 #include "planner/hook.h"
 #include "runtime/guc.h"
@@ -15,11 +18,44 @@ IDGEN_MODULE_MAGIC;
 
 extern PGDLLEXPORT void _PG_init(void);
 
+static shmem_startup_hook_type next_startup_hook;
+
+static void
+install_hooks(void)
+{
+	static bool installed = false;
+
+	if (installed)
+		return;
+	guard_1_0_install();
+	planner_hook_install();
+	installed = true;
+}
+
+/* The server calls this again after each crash. */
+static void
+install_hooks_at_startup(void)
+{
+	if (next_startup_hook != NULL)
+		next_startup_hook();
+	install_hooks();
+}
+
 void
 _PG_init(void)
 {
 	guc_define();
 	shmem_preload();
-	guard_1_0_install();
-	planner_hook_install();
+
+	/*
+	 * Citus refuses to load after some hooks, and overwrites others.  So if we
+	 * are preloaded, ours wait until all the other libraries have been.
+	 */
+	if (process_shared_preload_libraries_in_progress)
+	{
+		next_startup_hook = shmem_startup_hook;
+		shmem_startup_hook = install_hooks_at_startup;
+	}
+	else
+		install_hooks();
 }

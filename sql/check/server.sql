@@ -35,6 +35,7 @@ AS $$
 	UNION ALL SELECT * FROM @extschema@.idgen_check_worker_mode() WHERE @extschema@.idgen_rejected_setting() IS NULL
 	UNION ALL SELECT * FROM @extschema@.idgen_check_copied_worker()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_derived_worker()
+	UNION ALL SELECT * FROM @extschema@.idgen_check_citus_metadata()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_lease()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_clock()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_grants()

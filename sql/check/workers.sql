@@ -15,9 +15,17 @@ COMMENT ON FUNCTION idgen_has_standbys() IS 'internal: whether this server is a 
 CREATE FUNCTION idgen_has_citus() RETURNS boolean
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
+	SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')
+$$;
+COMMENT ON FUNCTION idgen_has_citus() IS 'internal: whether this database has Citus and its catalogs';
+
+-- This is all that src/worker/derived_worker.c goes by.
+CREATE FUNCTION idgen_has_citus_group() RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
 	SELECT to_regclass('pg_catalog.pg_dist_local_group') IS NOT NULL
 $$;
-COMMENT ON FUNCTION idgen_has_citus() IS 'internal: whether this database is a Citus node';
+COMMENT ON FUNCTION idgen_has_citus_group() IS 'internal: whether a worker ID can be derived from a Citus group';
 
 -- Each mode keeps apart all that the modes before it do. A lone server is told "derived",
 -- which changes nothing until a standby is promoted.
@@ -27,13 +35,13 @@ AS $$
 	SELECT mode, reason
 	FROM (VALUES
 		(1, 'leased', 'servers that share a coordinator',
-			current_setting('idgen.coordinator') <> '' AND NOT @extschema@.idgen_has_citus()),
+			current_setting('idgen.coordinator') <> '' AND NOT @extschema@.idgen_has_citus_group()),
 		(2, 'leased', 'a logical subscriber and its publisher',
 			EXISTS (
 				SELECT FROM pg_subscription JOIN pg_database ON pg_database.oid = subdbid
 				WHERE datname = current_database() AND subname NOT LIKE 'citus\_%')),
 		(3, 'derived', 'a promoted standby and its old primary', @extschema@.idgen_has_standbys()),
-		(4, 'citus', 'Citus nodes', @extschema@.idgen_has_citus() AND current_setting('idgen.coordinator') = ''),
+		(4, 'citus', 'Citus nodes', @extschema@.idgen_has_citus_group() AND current_setting('idgen.coordinator') = ''),
 		(5, 'derived', 'this server and a standby that replaces it', true)) AS advice (rank, mode, reason, applies)
 	WHERE applies AND current_setting('idgen.worker_id') = '-1'
 	ORDER BY rank
@@ -79,7 +87,7 @@ AS $$
 		format('It was set by %s, which %s.', command,
 			CASE WHEN on_citus THEN 'Citus sends to every node' ELSE 'reaches every standby' END),
 		format('%s RESET idgen.worker_id; -- and let idgen.auto_worker choose', command)
-	FROM stored, @extschema@.idgen_has_citus() AS on_citus
+	FROM stored, @extschema@.idgen_has_citus_group() AS on_citus
 	WHERE on_citus OR @extschema@.idgen_has_standbys()
 	UNION ALL
 	SELECT 'warning', 'idgen.worker_id', 'It was set by ALTER SYSTEM, whose file base backups and pg_rewind copy to other servers.',
@@ -99,10 +107,27 @@ AS $$
 		'SELECT * FROM pg_dist_local_group; -- use a layout with more worker bits, or set idgen.worker_id in each node''s postgresql.conf'
 	FROM (SELECT DISTINCT layout FROM @extschema@.idgen_defaults() WHERE NOT names_worker) AS used,
 		@extschema@.idgen_worker(layout)
-	WHERE @extschema@.idgen_has_citus() AND NOT pg_is_in_recovery() AND @extschema@.idgen_rejected_setting() IS NULL
+	WHERE @extschema@.idgen_has_citus_group() AND NOT pg_is_in_recovery() AND @extschema@.idgen_rejected_setting() IS NULL
 		AND source = 'derived' AND worker IS NULL
 $$;
 COMMENT ON FUNCTION idgen_check_derived_worker() IS 'internal: the rows of idgen_check() on layouts that a Citus group does not fit';
+
+CREATE FUNCTION idgen_check_citus_metadata() RETURNS SETOF idgen_finding
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	IF @extschema@.idgen_has_citus() AND (@extschema@.idgen_worker('default'::@extschema@.snowflake_layout)).source = 'derived' THEN
+		RETURN QUERY
+		SELECT 'error', 'idgen.auto_worker',
+			format('Citus does not sync metadata to %s, so IDs cannot be made there.', string_agg(nodename || ':' || nodeport, ', ' ORDER BY nodeid)),
+			'SELECT start_metadata_sync_to_all_nodes(); -- on the coordinator'
+		FROM pg_dist_node
+		WHERE NOT hasmetadata AND isactive AND noderole::text = 'primary' AND groupid <> 0
+		HAVING count(*) > 0;
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_check_citus_metadata() IS 'internal: the row of idgen_check() on Citus nodes that do not know their group';
 
 CREATE FUNCTION idgen_lease_failure() RETURNS pg_catalog.text
 	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE PARALLEL RESTRICTED;

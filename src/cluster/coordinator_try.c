@@ -8,7 +8,7 @@
  */
 #include "postgres.h"
 
-#include "cluster/cluster_compat.h"
+#include "compat.h"
 
 #include "access/xact.h"
 #include "miscadmin.h"

@@ -6,17 +6,14 @@
 
 #include "compat.h"
 
-#include "miscadmin.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/plancat.h"
-#include "storage/ipc.h"
 
 #include "planner/hook.h"
 #include "planner/layout_check.h"
 #include "planner/rewrite.h"
 
 static get_relation_info_hook_type previous_hook;
-static shmem_startup_hook_type previous_startup_hook;
 
 /* The partitioned table, inheritance parent or UNION ALL above it, or NULL. */
 static RelOptInfo *
@@ -62,41 +59,11 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 		send_bounds_as_parameters(rel);
 }
 
-static void
-install_hook(void)
-{
-	static bool installed = false;
-
-	if (installed)
-		return;
-	previous_hook = get_relation_info_hook;
-	get_relation_info_hook = relation_info_hook;
-	installed = true;
-}
-
-/* The server calls this again after each crash. */
-static void
-install_hook_at_startup(void)
-{
-	if (previous_startup_hook != NULL)
-		previous_startup_hook();
-	install_hook();
-}
-
-/*
- * Citus overwrites the hook without calling the one before it.  So if we are
- * preloaded, we wait until all the other libraries have been.
- */
 void
 planner_hook_install(void)
 {
-	if (process_shared_preload_libraries_in_progress)
-	{
-		previous_startup_hook = shmem_startup_hook;
-		shmem_startup_hook = install_hook_at_startup;
-	}
-	else
-		install_hook();
+	previous_hook = get_relation_info_hook;
+	get_relation_info_hook = relation_info_hook;
 }
 
 /*

@@ -20,9 +20,9 @@
 
 #include "util/extension_lookup.h"
 
-/* Returns false if the extension is not installed in this database. */
+/* Returns false if idgen is not installed in this database. */
 static bool
-find_extension(const char *name, Oid *extension, Oid *schema)
+find_extension(Oid *extension, Oid *schema)
 {
 	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
 	ScanKeyData key;
@@ -30,7 +30,7 @@ find_extension(const char *name, Oid *extension, Oid *schema)
 	HeapTuple tuple;
 
 	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
-				F_NAMEEQ, CStringGetDatum(name));
+				F_NAMEEQ, CStringGetDatum("idgen"));
 	scan = systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
 	tuple = systable_getnext(scan);
 	if (HeapTupleIsValid(tuple))
@@ -55,7 +55,7 @@ extension_relation(const char *name)
 	Oid schema;
 	Oid relation;
 
-	if (!find_extension("idgen", &extension, &schema))
+	if (!find_extension(&extension, &schema))
 		return InvalidOid;
 	relation = get_relname_relid(name, schema);
 	if (getExtensionOfObject(RelationRelationId, relation) != extension)
@@ -71,21 +71,4 @@ function_in_schema(Oid schema, const char *name, int nargs, const Oid *types)
 						   CStringGetDatum(name),
 						   PointerGetDatum(buildoidvector(types, nargs)),
 						   ObjectIdGetDatum(schema));
-}
-
-/* The same in an extension's schema, if the function belongs to it. */
-Oid
-extension_function(const char *extension_name, const char *name, int nargs,
-				   const Oid *types)
-{
-	Oid extension;
-	Oid schema;
-	Oid function;
-
-	if (!find_extension(extension_name, &extension, &schema))
-		return InvalidOid;
-	function = function_in_schema(schema, name, nargs, types);
-	if (getExtensionOfObject(ProcedureRelationId, function) != extension)
-		return InvalidOid;
-	return function;
 }

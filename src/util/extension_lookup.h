@@ -8,7 +8,5 @@
 extern Oid extension_relation(const char *name);
 extern Oid function_in_schema(Oid schema, const char *name, int nargs,
 							  const Oid *types);
-extern Oid extension_function(const char *extension_name, const char *name,
-							  int nargs, const Oid *types);
 
 #endif /* IDGEN_EXTENSION_LOOKUP_H */

@@ -25,6 +25,9 @@
 #include "runtime/guc.h"
 #include "worker/derived_worker.h"
 
+/* How the connections that Citus opens to other nodes begin their names. */
+#define CITUS_CONNECTION "citus_internal"
+
 #define TIMELINE_BITS 2
 #define TIMELINES (1 << TIMELINE_BITS)
 
@@ -42,34 +45,56 @@ note_relation_change(Datum arg, Oid relation)
 		auto_worker_version++;
 }
 
+/* Reads the first column of one of Citus's tables.  Returns false if it is empty. */
+static bool
+read_first_number(Oid relid, int *number)
+{
+	Relation table = table_open(relid, AccessShareLock);
+	SysScanDesc scan = systable_beginscan(table, InvalidOid, false, NULL, 0, NULL);
+	HeapTuple tuple = systable_getnext(scan);
+	bool found = HeapTupleIsValid(tuple);
+	bool isnull;
+
+	if (found)
+		*number = DatumGetInt32(
+			heap_getattr(tuple, 1, RelationGetDescr(table), &isnull));
+	systable_endscan(scan);
+	table_close(table, AccessShareLock);
+	return found;
+}
+
 /* This database's Citus group, or NO_CITUS. */
 int
 citus_group(void)
 {
 	static bool watching = false;
 	int group = NO_CITUS;
-	Relation table;
-	SysScanDesc scan;
-	HeapTuple tuple;
-	bool isnull;
 
 	if (!watching)
 		CacheRegisterRelcacheCallback(note_relation_change, (Datum) 0);
 	watching = true;
 
 	group_table = get_relname_relid("pg_dist_local_group", PG_CATALOG_NAMESPACE);
-	if (!OidIsValid(group_table))
-		return NO_CITUS;
-
-	table = table_open(group_table, AccessShareLock);
-	scan = systable_beginscan(table, InvalidOid, false, NULL, 0, NULL);
-	tuple = systable_getnext(scan);
-	if (HeapTupleIsValid(tuple))
-		group = DatumGetInt32(
-			heap_getattr(tuple, 1, RelationGetDescr(table), &isnull));
-	systable_endscan(scan);
-	table_close(table, AccessShareLock);
+	if (OidIsValid(group_table))
+		(void) read_first_number(group_table, &group);
 	return group;
+}
+
+/*
+ * A worker node to which Citus does not sync metadata is in group 0, like the
+ * coordinator.  It gives itself away by running another node's queries while it
+ * knows of no node at all.
+ */
+static bool
+lacks_citus_metadata(void)
+{
+	Oid nodes = get_relname_relid("pg_dist_node", PG_CATALOG_NAMESPACE);
+	int node;
+
+	return strncmp(application_name, CITUS_CONNECTION,
+				   strlen(CITUS_CONNECTION)) == 0 &&
+		   OidIsValid(nodes) && citus_group() == 0 &&
+		   !read_first_number(nodes, &node);
 }
 
 /*
@@ -97,6 +122,12 @@ derived_worker(const Layout *layout)
 {
 	int worker = 0;
 
+	if (lacks_citus_metadata())
+		ereport(ERROR,
+				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("this Citus node does not know its group"),
+				errdetail("Citus does not sync metadata to it, so its worker ID would be the coordinator's."),
+				errhint("Run start_metadata_sync_to_all_nodes() on the coordinator, or set idgen.auto_worker to leased."));
 	if (!derived_worker_find(layout, &worker))
 		ereport(ERROR,
 				errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

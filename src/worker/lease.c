@@ -224,7 +224,10 @@ request_lease(void *arg)
 	state->extend_at_ms = state->lease.until_ms - span_ms / 2;
 	state->request = 0;
 	state->failure[0] = '\0';
-	(void) lease_cache_write(&ref);
+
+	/* If the foreign server was altered meanwhile, another coordinator may have answered. */
+	if (strcmp(coordinator_address(need->server), need->address) == 0)
+		(void) lease_cache_write(&ref);
 }
 
 /* Returns NULL, or the error in the words of one who wanted a worker ID. */
@@ -278,6 +281,14 @@ request_now(LeaseNeed *need)
 	ReThrowError(error);
 }
 
+static void
+look_up_lease(LeaseNeed *need, LeaseRef *ref)
+{
+	need->server = coordinator_require().server;
+	need->address = coordinator_address(need->server);
+	lease_cache_read(need->address, true, ref);
+}
+
 /*
  * Gets a lease whose worker is at most "largest" and whose span reaches past
  * id_ms.  Returns the ID time at which the caller should come back.
@@ -293,19 +304,16 @@ lease_cover(int largest, int64 id_ms, LeaseRef *ref)
 		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
 	watching = true;
 
-	need.server = coordinator_require().server;
-	need.address = coordinator_address(need.server);
-
-	lease_cache_read(need.address, true, ref);
+	look_up_lease(&need, ref);
 	if (can_serve(lease, &need) && id_ms >= ref->state.extend_at_ms)
 	{
 		extend_early(&need);
-		lease_cache_read(need.address, true, ref);
+		look_up_lease(&need, ref);
 	}
 	while (!can_serve(lease, &need))
 	{
 		request_now(&need);
-		lease_cache_read(need.address, true, ref);
+		look_up_lease(&need, ref);
 	}
 
 	/* The span starts late if no worker was free any sooner. */

@@ -28,7 +28,7 @@ idgen_claim_worker(PG_FUNCTION_ARGS)
 
 	require_argument(fcinfo, 0, "node_name");
 	require_argument(fcinfo, 1, "layout");
-	name = registry_name(PG_GETARG_TEXT_PP(0));
+	name = registry_name(PG_GETARG_RAW_VARLENA_P(0));
 	if (!PG_ARGISNULL(2))
 	{
 		snowflake_check_fits(layout, FIELD_WORKER, PG_GETARG_INT32(2), NULL);

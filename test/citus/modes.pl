@@ -96,6 +96,9 @@ is(versions_of('id') . ' ' . $coordinator->sql('SELECT count(DISTINCT id) FROM c
 
 $coordinator->sql(sprintf "SELECT stop_metadata_sync_to_node('%s', %d)", $_->host, $_->port) for @workers;
 is($workers[0]->sql('TABLE pg_dist_local_group'), 0, 'a worker without metadata does not know its group');
+like(eval { repeats_with('idgen.auto_worker = derived') } // $@, qr/55000: this Citus node does not know its group/, 'so it refuses to derive a worker');
+like($coordinator->sql("SELECT severity, hint FROM idgen_check() WHERE subject = 'idgen.auto_worker'"),
+	qr/^error[|]SELECT start_metadata_sync_to_all_nodes/, 'and the check reports it');
 is(repeats_with('idgen.auto_worker = leased'), '0 0', 'leases still keep such workers apart');
 $coordinator->sql('SELECT start_metadata_sync_to_all_nodes()');
 is(repeats_with('idgen.auto_worker = derived'), '0 0', 'and so do derived workers, once the metadata is back');

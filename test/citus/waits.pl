@@ -30,7 +30,15 @@ sub on_all_shards
 	return $coordinator->error_of("BEGIN; SET LOCAL citus.force_max_query_parallelization = on; SELECT $call FROM source; COMMIT");
 }
 
+# A flush, and so a renewal of the reservation, takes a tenth of a second.
+$worker->configure('fsync = on', 'commit_delay = 100000', 'commit_siblings = 0');
+$worker->reload_and_wait;
+is(on_all_shards('snowflake_generate()'), '', 'backends wait for one\'s renewal of the reservation');
+
 $coordinator->sql("ALTER DATABASE postgres SET idgen.coordinator = 'hq'");
 is(on_all_shards("sequencer_nextval('orders')"), '', 'backends wait for one\'s fetch of a range');
+
+$coordinator->sql('ALTER DATABASE postgres SET idgen.auto_worker = leased');
+is(on_all_shards('snowflake_generate()'), '', 'and for its lease');
 
 done_testing();

@@ -10,7 +10,7 @@
  */
 #include "postgres.h"
 
-#include "cluster/cluster_compat.h"
+#include "compat.h"
 
 #include "commands/defrem.h"
 #include "common/base64.h"

@@ -10,8 +10,6 @@
 
 #include "compat.h"
 
-#include "cluster/cluster_compat.h"
-
 #include "miscadmin.h"
 #include "storage/fd.h"
 #include "storage/latch.h"

@@ -76,6 +76,7 @@ $open->query_safe('SET idgen.auto_worker = citus; SELECT snowflake_nextval()');
 $node->sql(
 	'SET allow_system_table_mods = on;
 	 CREATE TABLE pg_catalog.pg_dist_local_group (groupid int NOT NULL);
+	 CREATE TABLE pg_catalog.pg_dist_node (nodeid int);
 	 INSERT INTO pg_dist_local_group VALUES (1)');
 
 sub join_group
@@ -100,6 +101,10 @@ is($node->sql('SELECT * FROM idgen_worker()', user => 'visitor'), '996|derived|'
 is(findings($node, @default_mode), '', 'the default mode is enough for Citus');
 is(worker_of($node, 'default', options => '-c idgen.auto_worker=off'), 0, '"off" ignores the group');
 is(worker_of($node, 'js53'), 4, 'group 7 is the last that fits js53');
+
+join_group(0);
+like($node->error_of("SET application_name = 'citus_internal gpid=1'; SELECT snowflake_nextval()"),
+	qr/55000: this Citus node does not know its group/, 'a node without metadata refuses to share group 0');
 
 join_group(8);
 $node->sql("CREATE TABLE short (id bigint DEFAULT snowflake_generate('js53'))");
