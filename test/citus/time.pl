@@ -30,6 +30,8 @@ SQL
 	is($coordinator->sql("SELECT count(DISTINCT id), count(DISTINCT wide), count(DISTINCT v7) FROM $table"),
 		'5|5|5', 'and each row has its own IDs');
 }
+is($coordinator->error_of("COPY (SELECT uuid_v7() FROM by_tenant WHERE $_) TO STDOUT"), '', "COPY TO works with $_")
+  for 'n = 1', 'v7 < uuid_v7()';
 like($coordinator->error_of('SET idgen.check_layouts = error; DELETE FROM orders WHERE snowflake_time(id) < now()'),
 	qr/22023: column "id" of "orders" has layout "js53"/, 'a wrong layout is noticed');
 
