@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Both conversions of a table of 10 million rows with a child of as many, while
 # pgbench writes to them (about 10 minutes). CONVERT_ROWS sets another size. The
-# online one also runs on a tenth of the rows, to show that its memory does not grow.
+# online one also runs on a tenth of the rows. Its memory is that of building an
+# index or validating a foreign key, which maintenance_work_mem limits.
 
 # Prints the database's size and the converting backend's private memory, in
 # bytes, until the given file exists. Only Linux tells the memory.

@@ -33,7 +33,7 @@ my ($reader, $converter) = map { $node->session } 1 .. 2;
 $reader->query_safe('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT');
 my @steps = steps_of($node, online_line(q{'plain', 'id'}));
 $node->sql($_) for @steps[ 0, 1 ];
-$node->send_on($converter, $steps[2]);
+$node->send_on($converter, $steps[2] =~ s/;$//r);
 $node->await(q{SELECT count(*) > 0 FROM pg_stat_activity WHERE query LIKE 'CALL%' AND (wait_event = 'PgSleep' OR state = 'idle')});
 is($reader->query_safe('SELECT sum(id) FROM plain; COMMIT'), 5050, 'an old snapshot never sees rows without their keys');
 $converter->query_safe('SELECT');
