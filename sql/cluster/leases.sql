@@ -18,17 +18,19 @@ CREATE FUNCTION @extschema@.idgen_reusable_at(released_at timestamptz) RETURNS t
 COMMENT ON FUNCTION @extschema@.idgen_reusable_at(timestamptz) IS
 	'internal: the first ID time for which a released worker ID may be leased';
 
--- The lowest worker ID that is free at "earliest", else the first to come free.
+-- The lowest worker ID that is free at "earliest", else the first to come free. What is left of a
+-- released span comes last, since a holder with a wrong clock may have made IDs in it.
 CREATE FUNCTION @extschema@.idgen_leasable_worker(largest integer, earliest timestamptz, latest timestamptz)
 	RETURNS TABLE (worker integer, since timestamptz)
 	LANGUAGE sql STABLE
 	BEGIN ATOMIC
 		WITH used AS (
-			SELECT worker, max(free_at) AS free_at
+			SELECT worker, max(free_at) AS free_at, max(leased_until) AS leased_until
 			FROM (
-				SELECT worker, until AS free_at FROM @extschema@.idgen_worker_leases
+				SELECT worker, least(until, @extschema@.idgen_reusable_at(released_at)) AS free_at, until AS leased_until
+				FROM @extschema@.idgen_worker_leases
 				UNION ALL
-				SELECT worker, coalesce(@extschema@.idgen_reusable_at(released_at), 'infinity') AS free_at
+				SELECT worker, coalesce(@extschema@.idgen_reusable_at(released_at), 'infinity') AS free_at, NULL AS leased_until
 				FROM @extschema@.idgen_worker_claims) AS holders
 			GROUP BY worker
 		), candidates AS (
@@ -36,11 +38,11 @@ CREATE FUNCTION @extschema@.idgen_leasable_worker(largest integer, earliest time
 			UNION SELECT worker FROM used
 			UNION SELECT worker + 4::bigint AS worker FROM used
 		)
-		SELECT candidates.worker::integer, greatest(free_at, earliest)
+		SELECT candidates.worker::integer, greatest(free_at, earliest, CASE WHEN leased_until <= latest THEN leased_until END)
 		FROM candidates LEFT JOIN used ON used.worker = candidates.worker
 		WHERE candidates.worker BETWEEN 1 AND largest AND candidates.worker % 4 = @extschema@.idgen_timeline() % 4
 			AND greatest(free_at, earliest) <= latest
-		ORDER BY 2, 1
+		ORDER BY (leased_until > latest) IS TRUE, 2, 1
 		LIMIT 1;
 	END;
 COMMENT ON FUNCTION @extschema@.idgen_leasable_worker(integer, timestamptz, timestamptz) IS
@@ -81,9 +83,7 @@ CREATE FUNCTION @extschema@.idgen_lease_worker(
 			'Move the coordinator to a new timeline, or wait for idgen.lease after the end of this lease.'::text)
 		WHERE held_timeline >= @extschema@.idgen_timeline() AND NOT EXISTS (
 			SELECT FROM @extschema@.idgen_worker_leases
-			WHERE worker = held_worker
-				AND ((since, until) >= (to_timestamp(held_since), to_timestamp(held_until))
-					OR (since = to_timestamp(held_since) AND released_at IS NOT NULL)));
+			WHERE worker = held_worker AND (since, until) >= (to_timestamp(held_since), to_timestamp(held_until)));
 
 		WITH extended AS (
 			SELECT worker, since, greatest(until, to_timestamp(wanted_until)) AS until
@@ -118,7 +118,7 @@ CREATE FUNCTION @extschema@.idgen_release_lease(worker integer) RETURNS void
 
 		WITH released AS (
 			UPDATE @extschema@.idgen_worker_leases AS lease
-			SET released_at = clock_timestamp(), until = least(until, @extschema@.idgen_reusable_at(clock_timestamp()))
+			SET released_at = clock_timestamp()
 			WHERE lease.worker = idgen_release_lease.worker AND released_at IS NULL
 			RETURNING true)
 		SELECT @extschema@.idgen_refuse('undefined_object'::text,

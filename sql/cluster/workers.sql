@@ -112,8 +112,7 @@ CREATE FUNCTION @extschema@.idgen_answer_poll(asker text, its_worker integer) RE
 		SELECT json_build_object('clock', clock_timestamp(), 'holder', node_name, 'server', server, 'same', server = asker,
 			'may_lease', (
 				SELECT has_function_privilege(oid, 'EXECUTE') FROM pg_proc
-				WHERE proname = 'idgen_lease_worker'
-					AND oid IN (SELECT objid FROM pg_depend WHERE (classid, deptype) = ('pg_proc'::regclass, 'e'))))
+				WHERE proname = 'idgen_lease_worker' AND (SELECT rolsuper FROM pg_roles WHERE oid = proowner) LIMIT 1))
 		FROM (SELECT) AS one_row LEFT JOIN @extschema@.idgen_workers ON worker = its_worker);
 COMMENT ON FUNCTION @extschema@.idgen_answer_poll(text, integer) IS
 	'internal: the coordinator''s clock, who holds a worker ID, and whether the caller may lease one';

@@ -15,6 +15,7 @@
 
 #include "util/fmgr_util.h"
 #include "util/generator_call.h"
+#include "util/input_text.h"
 
 static Node *
 read_expression(const text *stored)
@@ -90,8 +91,7 @@ SQL_FUNCTION(idgen_generator_kind);
 Datum
 idgen_generator_kind(PG_FUNCTION_ARGS)
 {
-	const Generator *generator = generator_named(
-		text_to_cstring(PG_GETARG_TEXT_PP(0)));
+	const GeneratorName *generator = generator_named(PG_GETARG_INPUT(0).text);
 
 	if (generator == NULL)
 		PG_RETURN_NULL();

@@ -11,7 +11,6 @@
 
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
-#include "catalog/pg_proc.h"
 #include "commands/extension.h"
 #include "commands/trigger.h"
 #include "executor/executor.h"
@@ -24,14 +23,15 @@
 
 #include "admin/diagnose.h"
 #include "admin/guard_1_0.h"
+#include "util/extension_lookup.h"
 
 static post_parse_analyze_hook_type next_analyze_hook;
 static ExecutorRun_hook_type next_run_hook;
 
 static bool
-belongs_to_idgen(Oid catalog, Oid object)
+is_idgen_table(Oid table)
 {
-	Oid extension = getExtensionOfObject(catalog, object);
+	Oid extension = getExtensionOfObject(RelationRelationId, table);
 
 	return OidIsValid(extension) && extension == get_extension_oid("idgen", true);
 }
@@ -54,7 +54,7 @@ refuse_look_alike(Node *node, void *context)
 		const char *name = get_func_name(function);
 
 		if (name != NULL && strcmp(name, "idgen_largest_value") == 0 &&
-			!belongs_to_idgen(ProcedureRelationId, function))
+			!is_idgen_c_function(function))
 			ereport(ERROR,
 					errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 					errmsg("function %s would run in place of idgen's own", format_procedure(function)),
@@ -106,7 +106,7 @@ refuse_triggers(Relation table)
 
 		if (trigger->tgenabled != TRIGGER_FIRES_ON_ORIGIN)
 			continue;
-		if (belongs_to_idgen(RelationRelationId, RelationGetRelid(table)))
+		if (is_idgen_table(RelationGetRelid(table)))
 			ereport(ERROR,
 					errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 					errmsg("trigger \"%s\" on idgen's table \"%s\" would run as a superuser",

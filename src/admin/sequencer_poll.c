@@ -15,7 +15,7 @@ SQL_FUNCTION(idgen_poll_sequencer);
 Datum
 idgen_poll_sequencer(PG_FUNCTION_ARGS)
 {
-	const char *name = registry_name(PG_GETARG_TEXT_PP(0));
+	const char *name = registry_name(PG_GETARG_RAW_VARLENA_P(0));
 	const char *call = psprintf("idgen_sequencer_state(%s::text, '" INT64_FORMAT
 								"'::bigint)",
 								quote_literal_cstr(name), PG_GETARG_INT64(1));

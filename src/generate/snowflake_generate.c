@@ -68,10 +68,10 @@ update_view(LayoutState *state, TickAndSequence value)
 
 	/* Within one tick, a lower worker would make this connection's IDs go back. */
 	if (state->last_id != NO_ID &&
+		layout_extract(layout, FIELD_TIME, state->last_id) ==
+			value.tick - state->epoch_tick &&
 		layout_extract(layout, FIELD_WORKER, state->last_id) != state->view.worker)
-		generator_end_tick(whole,
-						   state->epoch_tick + layout_extract(layout, FIELD_TIME,
-															  state->last_id));
+		generator_end_tick(whole, value.tick);
 }
 
 /* The view is void or has run out. */

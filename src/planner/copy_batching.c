@@ -85,6 +85,7 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 
 	result = makeNode(CoalesceExpr);
 	result->coalescetype = call->funcresulttype;
+	result->coalescecollid = call->funccollid;
 	result->args = list_make2(call, never_run);
 	result->location = -1;
 	PG_RETURN_POINTER(result);

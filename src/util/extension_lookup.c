@@ -12,6 +12,7 @@
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_extension.h"
+#include "catalog/pg_language.h"
 #include "catalog/pg_proc.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
@@ -61,6 +62,27 @@ extension_relation(const char *name)
 	if (getExtensionOfObject(RelationRelationId, relation) != extension)
 		return InvalidOid;
 	return relation;
+}
+
+/*
+ * Is this one of idgen's functions in C?  Being a member of the extension
+ * proves nothing by itself, since its owner can add any function of their own.
+ */
+bool
+is_idgen_c_function(Oid function)
+{
+	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
+	Oid extension;
+	Oid schema;
+	bool is_c;
+
+	if (!HeapTupleIsValid(tuple))
+		return false;
+	is_c = ((Form_pg_proc) GETSTRUCT(tuple))->prolang == ClanguageId;
+	ReleaseSysCache(tuple);
+
+	return is_c && find_extension(&extension, &schema) &&
+		   getExtensionOfObject(ProcedureRelationId, function) == extension;
 }
 
 /* The function that has exactly these types, or InvalidOid. */

@@ -6,6 +6,7 @@
 #define IDGEN_EXTENSION_LOOKUP_H
 
 extern Oid extension_relation(const char *name);
+extern bool is_idgen_c_function(Oid function);
 extern Oid function_in_schema(Oid schema, const char *name, int nargs,
 							  const Oid *types);
 

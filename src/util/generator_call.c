@@ -7,18 +7,17 @@
  */
 #include "postgres.h"
 
-#include "catalog/dependency.h"
 #include "catalog/pg_proc.h"
-#include "commands/extension.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "util/extension_lookup.h"
 #include "util/generator_call.h"
 
 /* The only list of them: SQL asks idgen_generator_kind(). */
-static const Generator generators[] = {
+static const GeneratorName generators[] = {
 	{.name = "snowflake_nextval", .kind = "snowflake"},
 	{.name = "snowflake_generate", .kind = "snowflake"},
 	{.name = "flake_generate", .kind = "flake"},
@@ -27,9 +26,12 @@ static const Generator generators[] = {
 	{.name = "uuid_v4", .kind = "uuid"},
 	{.name = "uuid_v6", .kind = "uuid"},
 	{.name = "uuid_v7", .kind = "uuid_v7"},
+	{.name = "idgen_typeid", .kind = "text"},
+	{.name = "idgen_ksuid", .kind = "text"},
+	{.name = "idgen_nanoid", .kind = "text"},
 };
 
-const Generator *
+const GeneratorName *
 generator_named(const char *name)
 {
 	for (size_t i = 0; i < lengthof(generators); i++)
@@ -41,16 +43,13 @@ generator_named(const char *name)
 }
 
 /* Returns NULL for any other function, even one that is named like ours. */
-static const Generator *
+static const GeneratorName *
 identify_generator(Oid function)
 {
 	const char *name = get_func_name(function);
-	const Generator *generator = name != NULL ? generator_named(name) : NULL;
+	const GeneratorName *generator = name != NULL ? generator_named(name) : NULL;
 
-	if (generator == NULL || getExtensionOfObject(ProcedureRelationId, function) !=
-								 get_extension_oid("idgen", false))
-		return NULL;
-	return generator;
+	return generator != NULL && is_idgen_c_function(function) ? generator : NULL;
 }
 
 static bool

@@ -7,20 +7,20 @@
 
 #include "nodes/primnodes.h"
 
-typedef struct Generator
+typedef struct GeneratorName
 {
 	const char *name;
 	const char *kind; /* of the IDs that it makes */
-} Generator;
+} GeneratorName;
 
 typedef struct GeneratorCall
 {
-	const Generator *generator;
+	const GeneratorName *generator;
 	FuncExpr *call;
 	bool is_bare; /* the expression is this call, with at most casts around it */
 } GeneratorCall;
 
-extern const Generator *generator_named(const char *name);
+extern const GeneratorName *generator_named(const char *name);
 extern bool find_generator_call(Node *expression, GeneratorCall *found);
 extern List *generator_arguments(const FuncExpr *call);
 

@@ -45,6 +45,11 @@ install_new();
 like($node->error_of("SELECT $_"), qr/42501: .*HINT: .*ALTER EXTENSION idgen UPDATE/s, "new library: $_ is refused")
   for @CALLS;
 
+# The extension's owner can make any function of their own a member of it.
+$node->sql("UPDATE pg_extension SET extowner = 'app'::regrole WHERE extname = 'idgen'");
+$node->sql('ALTER EXTENSION idgen ADD FUNCTION idgen_largest_value(regclass, smallint, bigint, bigint)', user => 'app');
+like($node->error_of('SELECT * FROM idgen_check()'), qr/42501/, 'also if the overload has joined the extension');
+
 $node->sql('ALTER EXTENSION idgen UPDATE');
 ok(!seizes($_), "updated: $_ works, and does not run it") for @CALLS;
 is($node->sql("SELECT rolsuper FROM pg_roles WHERE rolname = 'app'"), 'f', 'the role never kept anything');

@@ -65,11 +65,14 @@ my $planted = $node->sql(
 	 CREATE EXTENSION idgen SCHEMA target VERSION '1.0';
 	 ALTER EXTENSION idgen UPDATE", db => 'updated');
 cmp_ok($planted, '>', 1000, 'look-alikes were planted before the scripts ran');
-is( $node->sql(<<'END', db => 'updated'), '', 'nothing that they created refers to one');
+my $CAPTURED = <<'END';
 	SELECT pg_describe_object(classid, objid, 0) || ' uses ' || pg_proc.oid::regprocedure
 	FROM pg_depend JOIN pg_proc ON (refclassid, refobjid) = (pg_proc.tableoid, pg_proc.oid)
 	WHERE prosrc ~ 'a look-alike ran'
 END
+is($node->sql($CAPTURED, db => 'updated'), '', 'nothing that the update created refers to one');
+is($node->sql("DROP EXTENSION idgen; SET idgen.worker_id = -1; CREATE EXTENSION idgen SCHEMA target; $CAPTURED", db => 'updated'),
+	'', 'nor does a fresh install');
 
 # That leaves operators and PostgreSQL's own functions, which a search_path could capture.
 is($node->sql(<<'END'), '', 'every function that looks up names as it runs has a search_path of its own');

@@ -163,6 +163,19 @@ for my $name (qw(restored promoted))
 	$hq = $copy;
 }
 
+# A wrong clock, and a connection that stays open throughout
+$open = $node->session;
+$node->freeze_clock($now + 600);
+$worker = $open->query_safe('SELECT snowflake_worker(snowflake_nextval())');
+$node->freeze_clock($now);
+$node->sql('SELECT idgen_reset(false)');
+$hq->sql("SELECT idgen_release_lease($worker)");
+$node->freeze_clock($now += 30);
+$hq->sql("UPDATE idgen_worker_leases SET released_at = released_at - interval '1 day'");
+is( $open->query_safe("SELECT snowflake_worker(id) <> $worker, snowflake_time(id) = now() FROM snowflake_nextval() AS id"),
+	't|t', 'after a reset it is back at the clock, and a worker released early is the last choice');
+$open->quit;
+
 # Set-ups that cannot work
 like($node->error_of('SELECT snowflake_nextval()', options => '-c idgen.coordinator='),
 	qr/55000: idgen.coordinator is not set/, 'leases need a coordinator');
@@ -175,7 +188,7 @@ $node->sql('SELECT idgen_reset(false)');
 is($node->sql('SELECT * FROM idgen_worker()'), '|leased|', 'a reset drops the lease');
 like($node->error_of('SELECT snowflake_nextval()'), qr/42501.*HINT: .*idgen_lease_worker/s, 'the error names the grant');
 $hq->sql('GRANT EXECUTE ON FUNCTION idgen_lease_worker TO stranger');
-is(worker_of($node), 10, 'which is all that it takes');
+is($node->error_of('SELECT snowflake_nextval()'), '', 'which is all that it takes');
 
 $hq->sql("DROP EXTENSION idgen; CREATE EXTENSION idgen VERSION '1.0'");
 $node->sql('SELECT idgen_reset(false)');
