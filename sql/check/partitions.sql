@@ -81,7 +81,7 @@ $$;
 COMMENT ON FUNCTION idgen_check_coming_week(idgen_partition_key) IS
 	'internal: the row of idgen_check() on a table that lacks a partition for the coming week';
 
-CREATE FUNCTION idgen_check_partitions() RETURNS SETOF idgen_finding
+CREATE FUNCTION idgen_check_missing_partitions() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH keys AS MATERIALIZED (
@@ -93,4 +93,4 @@ AS $$
 	FROM (SELECT key FROM keys WHERE @extschema@.idgen_sorts_by_time(key) OFFSET 0) AS by_time,
 		@extschema@.idgen_check_coming_week(key) AS finding
 $$;
-COMMENT ON FUNCTION idgen_check_partitions() IS 'internal: the rows of idgen_check() on tables that run out of partitions';
+COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that run out of partitions';
