@@ -50,13 +50,14 @@ is_at_floor(TickUnit unit, int64 time_ms)
 }
 
 /*
- * The next ID opens a tick that the clock has not reached.  If a floor put it
- * there, whoever raised the floor has accounted for the lead.
+ * The next ID opens a tick that the clock has not reached.  A single tick is no
+ * lead to speak of, and whoever raised a floor has accounted for that.
  */
 void
 generator_note_carry(const Generator *generator, int64 next_ms, int64 now_ms)
 {
-	if (!is_at_floor(generator->unit, next_ms))
+	if (next_ms > now_ms + tick_ms(generator->unit) &&
+		!is_at_floor(generator->unit, next_ms))
 		borrowed_lead_note(next_ms, now_ms);
 }
 

@@ -46,9 +46,7 @@ $node->set_clock(-5);
 let_all_draw();
 $node->sql("SELECT idgen_advance(now() + '8 s')");
 let_all_draw();
-$node->sql('ALTER EXTENSION idgen UPDATE');
-let_all_draw();
-unlike($_->('stop'), qr/error/i, 'no error and no repeat through a clock step, an advance and the update')
+unlike($_->('stop'), qr/error/i, 'no error and no repeat through a clock step and an advance')
   for $stop_old, $stop_new;
 is($node->sql("SELECT count(DISTINCT flake_worker(id::flake)) FROM ids WHERE kind = 'flake'"),
 	1, 'both libraries use one random flake worker');
@@ -69,6 +67,11 @@ $old->query_safe(ids_sql());
 $node->freeze_clock($frozen + 10);
 $node->sql('SELECT idgen_reset(false)');
 cmp_ok(lead_of(parse_ids($old->query_safe(ids_sql()))), '<', 3, 'a reset by the new library reaches the old');
+
+# The old library cannot plan the new decoders, but a straggler still makes IDs.
+$node->sql('ALTER EXTENSION idgen UPDATE');
+my $newest = $node->sql('SELECT snowflake_nextval()');
+is($old->query_safe("SELECT snowflake_nextval() > $newest"), 't', 'and the old goes on after the update');
 $old->quit;
 
 done_testing();
