@@ -107,28 +107,37 @@ is($node->error_of('SELECT flake_generate()'), '', 'flakes need no lease');
 $hq->start;
 is(worker_of($node) . findings(), $worker, 'the node recovers by itself, with the same worker');
 
-# An answer that is lost after the coordinator has committed
-at($now + 100);
-$hq->sql("ALTER SYSTEM SET synchronous_standby_names = 'nobody'");
-$hq->reload_and_wait;
+# From here on, a grant cannot commit while the blocker holds its lock.
+$hq->sql(<<'END');
+	CREATE FUNCTION wait_for_blocker() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
+		AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+	CREATE CONSTRAINT TRIGGER wait AFTER UPDATE ON idgen_worker_leases INITIALLY DEFERRED
+		FOR EACH ROW EXECUTE FUNCTION wait_for_blocker();
+	ALTER TABLE idgen_worker_leases ENABLE ALWAYS TRIGGER wait;
+END
+my $blocker = $hq->session;
 my $caller = $node->session;
 my $pid = $caller->query_safe('SELECT pg_backend_pid()');
-$node->send_on($caller, 'SELECT snowflake_nextval()');
-$hq->await("SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'");
+
+sub call_and_hang
+{
+	$blocker->query_safe('SELECT pg_advisory_lock(1)');
+	$node->send_on($caller, 'SELECT snowflake_nextval()');
+	$hq->await('SELECT count(*) = 1 FROM pg_locks WHERE NOT granted');
+	return;
+}
+
+at($now + 100);
+call_and_hang();
 $node->sql("SELECT pg_cancel_backend($pid)");
 $caller->query('SELECT 1');
 $caller->{stderr} = '';
-$hq->sql('ALTER SYSTEM RESET synchronous_standby_names');
-$hq->reload_and_wait;
+$blocker->query_safe('SELECT pg_advisory_unlock(1)');
 $hq->await("SELECT until > now() FROM idgen_leases WHERE worker = $worker");
-is(worker_of($node), $worker, 'a lost answer costs no worker');
+is(worker_of($node), $worker, 'an answer that is lost after the commit costs no worker');
 
-# An extension that hangs
 at($now + 40);
-my $blocker = $hq->session;
-$blocker->query_safe('BEGIN; SELECT idgen_lock_workers()');
-$node->send_on($caller, 'SELECT snowflake_nextval()');
-$hq->await('SELECT count(*) = 1 FROM pg_locks WHERE NOT granted');
+call_and_hang();
 is( $node->sql(
 		"SELECT count(snowflake_nextval()) FROM generate_series(1, 1000);
 		 SELECT state FROM pg_stat_activity WHERE pid = $pid"),
