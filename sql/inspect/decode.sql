@@ -130,7 +130,11 @@ DECLARE
 	spelling text COLLATE "C" := word;
 	hex text := regexp_replace(spelling, '^0?x', '', 'i');
 BEGIN
-	IF spelling ~ '^\d+$' THEN
+	IF shape = 'shortcode' THEN
+		-- Instagram writes a number with the digits of base64url, so its spare bits are at the left.
+		hex := encode(decode(translate(lpad(word, 12, 'A'), '-_', '+/'), 'base64'), 'hex');
+		RETURN QUERY SELECT shape, ('x' || right(hex, 16))::bit(64)::bigint, NULL::uuid WHERE starts_with(hex, '00');
+	ELSIF spelling ~ '^\d+$' THEN
 		RETURN QUERY SELECT 'decimal', @extschema@.snowflake_from_text_or_null(word, 'decimal'::text),
 			CASE WHEN length(word) > 22 AND word::numeric < 2::numeric ^ 128 THEN word::numeric::@extschema@.flake::uuid END
 		UNION ALL
@@ -151,22 +155,25 @@ $$;
 COMMENT ON FUNCTION idgen_inspect_bits(pg_catalog.text, pg_catalog.text) IS 'internal: the bits of a word in each text form that reads it';
 
 -- Among equals the reading nearest to now comes first, since most IDs in a log are new.
-CREATE FUNCTION idgen_inspect_readings(word pg_catalog.text, shape pg_catalog.text, site_layout pg_catalog.text, layouts_in_use snowflake_layout[])
+CREATE FUNCTION idgen_inspect_readings(word pg_catalog.text, shape pg_catalog.text, site_layout pg_catalog.text, site_rank integer,
+	layouts_in_use snowflake_layout[])
 	RETURNS TABLE (kind pg_catalog.text, layout snowflake_layout, generated_at pg_catalog.timestamptz, details pg_catalog.jsonb)
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH bits AS (
 		SELECT * FROM @extschema@.idgen_inspect_bits(word, shape)
 	), readings (kind, layout, generated_at, details, rank) AS (
-		SELECT 'snowflake', layout, generated_at, details, CASE WHEN layout::text = site_layout THEN 0 ELSE rank END
+		SELECT 'snowflake', layout, generated_at, details, CASE WHEN layout::text = site_layout THEN least(site_rank, rank) ELSE rank END
 		FROM bits, @extschema@.idgen_inspect_snowflake(bits_64, format, layouts_in_use)
 		-- A TID's spelling is also base32, and could be ours in lower case. We never write I, L or O.
-		WHERE shape <> 'tid' OR (rank = 1 AND word !~* '[ilo]')
+		WHERE CASE shape WHEN 'tid' THEN rank = 1 AND word !~* '[ilo]' WHEN 'shortcode' THEN layout::text = 'instagram' ELSE true END
 		UNION ALL
 		SELECT kind, NULL, generated_at, details, rank
 		FROM bits, @extschema@.idgen_inspect_uuid(bits_128, format)
 		-- Some programs put a prefix on a ULID, which the TypeID's own reading would leave without a time.
-		WHERE shape <> 'typeid' OR (kind = 'ulid' AND @extschema@.uuid_v7_time(bits_128) IS NULL)
+		WHERE (shape <> 'typeid' OR (kind = 'ulid' AND @extschema@.uuid_v7_time(bits_128) IS NULL))
+			-- A random UUID is hardly ever this small a number, whereas one short word in sixteen has its version.
+			AND NOT (kind = 'uuid' AND generated_at IS NULL AND length(word) < CASE format WHEN 'base62' THEN 20 WHEN 'decimal' THEN 35 ELSE 0 END)
 		UNION ALL
 		SELECT kind, NULL, generated_at, details, CASE shape WHEN 'base32' THEN 5 ELSE 2 END
 		FROM @extschema@.idgen_inspect_own_format(word, shape)
@@ -176,5 +183,5 @@ AS $$
 	FROM readings
 	ORDER BY rank, abs(extract(epoch FROM now()) - extract(epoch FROM generated_at)), layout::text, details->>'format', kind
 $$;
-COMMENT ON FUNCTION idgen_inspect_readings(pg_catalog.text, pg_catalog.text, pg_catalog.text, snowflake_layout[]) IS
+COMMENT ON FUNCTION idgen_inspect_readings(pg_catalog.text, pg_catalog.text, pg_catalog.text, integer, snowflake_layout[]) IS
 	'internal: the plausible readings of a word, likeliest first';

@@ -1,6 +1,6 @@
 -- What idgen_inspect() says in a NOTICE.
 
-CREATE FUNCTION idgen_inspect_why_not(word pg_catalog.text, shape pg_catalog.text, site pg_catalog.text,
+CREATE FUNCTION idgen_inspect_why_not(word pg_catalog.text, shape pg_catalog.text, site pg_catalog.text, site_layout pg_catalog.text,
 	OUT reason pg_catalog.text, OUT hint pg_catalog.text)
 	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -26,6 +26,9 @@ BEGIN
 			ELSE format('it looks like a UUID with digits lost or added: it has %s, not 32', length(replace(word, '-', ''))) END;
 	ELSIF shape = 'bad ulid' THEN
 		reason := format('it looks like a ULID or TypeID with characters lost or added: it has %s, not 26', length(word));
+	ELSIF shape IN ('loose', 'decimal') AND site IS NOT NULL AND site_layout IS NULL THEN
+		reason := format('it is from %s, whose IDs have no format that idgen knows', site);
+		hint := 'If it is from somewhere else, pass it without the text around it.';
 	ELSIF shape = 'loose' AND site IS NOT NULL THEN
 		reason := format('idgen cannot read a time from this part of a link to %s', site);
 		hint := 'If the site also shows the ID as a long number, pass that.';
@@ -42,7 +45,7 @@ BEGIN
 	END IF;
 END
 $$;
-COMMENT ON FUNCTION idgen_inspect_why_not(pg_catalog.text, pg_catalog.text, pg_catalog.text) IS 'internal: why a word has no reading';
+COMMENT ON FUNCTION idgen_inspect_why_not(pg_catalog.text, pg_catalog.text, pg_catalog.text, pg_catalog.text) IS 'internal: why a word has no reading';
 
 -- A spreadsheet keeps 15 digits. JavaScript prints the fewest that identify a double, as
 -- PostgreSQL does. Both fill the rest with zeros. A shorter number ends that way by chance

@@ -25,8 +25,9 @@ AS $$
 			| -? (?: \d{1,3} (?: (?:,\d{3}){4,} | (?:\.\d{3}){4,} | (?:[ ]\d{3}){4,} | (?:'\d{3}){4,} )
 				| \d{1,2} (?:,\d\d){5,} ,\d{3}			# groups of two, as in India
 				| \d{1,4} (?: (?:,\d{4}){3,} | (?:[ ]\d{4}){3,} )	# groups of four, as in China
+				| \d{4} (?:[ ]\d{4}){3} [ ]\d{1,3}		# groups of four from the left, as on a card
 				| \d (?:[.,]\d+)? (?: [eE]\+? | [ ]?[x*][ ]?10\^ ) 0?[1-3]\d	# scientific notation
-				) (?!\w) )$pattern$, 'g') WITH ORDINALITY AS found (piece, number)
+				) [uUlLnNmM]{0,3} (?!\w) )$pattern$, 'g') WITH ORDINALITY AS found (piece, number)
 	)
 	SELECT word, left(plain, ends_at - length(word)), substr(plain, ends_at + 1) FROM pieces WHERE length(word) >= 4
 $$;
@@ -38,7 +39,7 @@ AS $$
 DECLARE
 	-- Source code may end a number with its type: 1n in JavaScript, 1L in Java, 1u64 in Rust.
 	number text[] := regexp_match(word COLLATE "C",
-		'^(\d{13,}|\d{1,4}(?:[,. ''_]\d{2,4}){3,}|0[xX][\da-fA-F_]+)(?:[nNmM]|[uU]?[lL]{0,2}|_?[iu]64)$');
+		'^(\d{13,}|\d{1,4}(?:[,. ''_]\d{2,4}){3,}(?: \d)?|0[xX][\da-fA-F_]+)(?:[nNmM]|[uU]?[lL]{0,2}|_?[iu](?:64|128|size))$');
 	scientific text[] := regexp_match(word COLLATE "C", '^(\d)[.,](\d+)(?:[eE]\+?| ?[x*] ?10\^)(\d{2,3})$');
 BEGIN
 	IF number IS NOT NULL THEN
@@ -112,36 +113,53 @@ $$;
 COMMENT ON FUNCTION idgen_inspect_cut_short(pg_catalog.text, pg_catalog.text) IS
 	'internal: whether a number ends in an ellipsis, or in part of a group of digits';
 
--- The sites whose links tell the layout. YouTube's IDs hold no time, so it has none.
-CREATE FUNCTION idgen_inspect_site(before pg_catalog.text, OUT site pg_catalog.text, OUT layout pg_catalog.text)
+-- The sites whose links tell the layout, with the rank that gives it. A site has no layout
+-- if its IDs are no Snowflake IDs, though they may look like them.
+CREATE FUNCTION idgen_inspect_site(before pg_catalog.text, word pg_catalog.text,
+	OUT site pg_catalog.text, OUT layout pg_catalog.text, OUT rank integer)
 	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT site, layout
+	SELECT site, layout, 0 AS rank
 	FROM lower(substring(before COLLATE "C" FROM '^(?:.*(?:[^-\w./@]|//))?((?:[-\w]+\.)+[A-Za-z]{2,})(?::\d+)?[/?#][^\s"<>|]*$')) AS host,
 		(VALUES
-			('Twitter', 'twitter', '(^|\.)(twitter|x|fxtwitter|vxtwitter)\.com$'),
+			('Twitter', 'twitter', '(^|\.)(twitter|x|fxtwitter|vxtwitter|fixupx)\.com$'),
 			('Discord', 'discord', '(^|\.)(discord|discordapp)\.(com|net|gg)$'),
 			('Instagram', 'instagram', '(^|\.)instagram\.com$'),
 			('Mastodon', 'mastodon', '^(mastodon|mstdn)\.'),
-			('YouTube', NULL, '(^|\.)(youtube\.com|youtu\.be)$')) AS sites (site, layout, pattern)
-	-- Discord writes a mention, a channel and an emoji as <@1>, <#1> and <:name:1>.
-	WHERE host ~ pattern OR (site = 'Discord' AND before COLLATE "C" ~ '<(@[!&]?|#|a?:\w+:)$')
+			('Slack', NULL, '(^|\.)slack\.com$'),
+			('YouTube', NULL, '(^|\.)(youtube\.com|youtu\.be)$'),
+			('a link shortener', NULL, '^(t\.co|bit\.ly|tinyurl\.com)$')) AS sites (site, layout, pattern)
+	WHERE host ~ pattern
+	UNION ALL
+	SELECT site, layout, rank
+	FROM (VALUES
+		-- Discord writes a mention, a channel, an emoji and a command as <@1>, <#1>, <:name:1> and </name:1>.
+		('Discord', 'discord', 0, '<(@[!&]?|#|a?:\w+:|/[-\w ]+:)$', '^\d'),
+		('Slack', NULL, 0, '<[@#]$', '^[A-Z][\dA-Z]+$'),
+		-- Mastodon runs on any host. Other programs have such paths too, so a layout in use comes first.
+		('Mastodon', 'mastodon', 2, '/(@[-\w.@]+|users/[-\w.]+/statuses)/$', '^\d{17,18}$')) AS marks (site, layout, rank, mark, spelling)
+	WHERE before COLLATE "C" ~ mark AND word COLLATE "C" ~ spelling
+	ORDER BY rank LIMIT 1
 $$;
-COMMENT ON FUNCTION idgen_inspect_site(pg_catalog.text) IS 'internal: the known site that an ID is from, by the text before it';
+COMMENT ON FUNCTION idgen_inspect_site(pg_catalog.text, pg_catalog.text) IS 'internal: the known site that an ID is from, by the text before it';
 
 -- The order is: what is labelled "id", the path of a link from its end, what has a label
--- such as "user_id", and then the rest as it comes. "link" tells the links apart.
+-- such as "user_id", the rest as it comes, and what is labelled as a time. "link" tells the links apart.
 CREATE FUNCTION idgen_inspect_find(plain pg_catalog.text)
 	RETURNS TABLE (word pg_catalog.text, shape pg_catalog.text, link integer, site pg_catalog.text, site_layout pg_catalog.text,
-		cut_short boolean)
+		site_rank integer, cut_short boolean)
 	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH words AS MATERIALIZED (
-		SELECT word, @extschema@.idgen_inspect_shape(word) AS shape, spelling, before COLLATE "C", after COLLATE "C"
+		SELECT word, spelling, before COLLATE "C", after COLLATE "C",
+			CASE WHEN word COLLATE "C" ~ '^[-\w]{9,11}$' AND before COLLATE "C" ~* '(^|[^-\w])instagram\.com/([\w.]+/)?(p|reels?|tv)/$'
+				THEN 'shortcode' ELSE @extschema@.idgen_inspect_shape(word) END AS shape
 		FROM @extschema@.idgen_inspect_words(plain) AS found (spelling, before, after),
 			@extschema@.idgen_inspect_digits(spelling) AS word
 		-- The digits after a decimal point are no ID.
 		WHERE NOT (word COLLATE "C" ~ '^\d+$' AND before COLLATE "C" ~ '(^|[^\w.])\d{1,12}\.$')
+			-- Nor is the key in a pasted query, and a notice must not repeat it.
+			AND NOT (word COLLATE "C" ~* '^x?[\da-f]{28,}$' AND before COLLATE "C" ~* 'snowflake_(mask|unmask|to_token|from_token)')
 	), candidates AS (
 		SELECT word COLLATE "C", shape, spelling, before, after, 0 AS part_number FROM words WHERE shape IS NOT NULL
 		UNION ALL
@@ -155,16 +173,20 @@ AS $$
 				WHEN before ~* '(^|[^-\w?&])_?id(_str)?\W{1,8}$' AND around !~ '/' THEN 1
 				WHEN around ~ '^[^?#]*/$' THEN 2
 				WHEN before ~ '((^|[\W_])([uU]{0,2}[iI][dD])|[a-z]I[dD])\W{1,8}$' THEN 3
+				WHEN before ~ '((^|[\W_])(ts|time|timestamp|at)|[a-z](Time|Timestamp|At|Nanos?))\W{1,8}$' AND before ~ '[:=]\W{0,4}$' THEN 5
 				ELSE 4
 			END AS place,
 			before || after !~ '\w' OR (around ~ '^[^?#]*/$' AND after ~ '^/?([?#\s]|\W*$)') AS stands_alone
-		FROM candidates, substring(before FROM '[^\s"<>|]*$') AS around
+		FROM candidates, substring(before FROM '[^\s"<>|,;]*$') AS around
 	)
-	SELECT word, shape, link, site, layout, @extschema@.idgen_inspect_cut_short(spelling, after)
-	FROM placed LEFT JOIN @extschema@.idgen_inspect_site(before) ON true
+	SELECT word, shape, link, site, layout, rank, @extschema@.idgen_inspect_cut_short(spelling, after)
+	FROM placed LEFT JOIN @extschema@.idgen_inspect_site(before, word) ON true
 	-- Unless its place marks it as the ID, a loose word must look like random characters.
 	WHERE shape <> 'loose' OR stands_alone OR place IN (1, 3) OR site IS NOT NULL
 		OR (word ~ '\d' AND word ~ '[a-z]' AND word ~ '[A-Z]' AND word !~ '^([A-Z]?[a-z]{2,}|[A-Z]{2,}|[-_])+\d*[a-z]*$')
-	ORDER BY place, shape = 'loose' AND NOT stands_alone, CASE place WHEN 2 THEN -position ELSE position END, shape = 'bad letter', part_number
+	-- A link may go on after its ID, with a file's hash or the name of a page.
+	ORDER BY place, (shape = 'decimal' AND layout IS NOT NULL) DESC, shape = 'loose' AND word ~ '^([A-Z]?[a-z]{3,})+\d*$',
+		shape = 'loose' AND NOT stands_alone,
+		CASE place WHEN 2 THEN -position ELSE position END, shape = 'bad letter', part_number
 $$;
 COMMENT ON FUNCTION idgen_inspect_find(pg_catalog.text) IS 'internal: the words of a text that may be IDs, likeliest first';

@@ -18,7 +18,7 @@ DECLARE
 	ids_read text[] COLLATE "C" := '{}';
 	links_read integer[] := '{}';
 	warned boolean := false;
-	unread text[] COLLATE "C";	-- the word, shape and site to explain if nothing is read
+	unread text[] COLLATE "C";	-- the word, shape, site and layout to explain if nothing is read
 BEGIN
 	IF plain IS NULL THEN
 		RAISE NOTICE 'the text is too long to be searched for an ID: it has % bytes', octet_length(id)
@@ -33,13 +33,15 @@ BEGIN
 		words_tried := array_append(words_tried, candidate.word);
 
 		-- This reads the catalogs, so it waits until a word is short enough to need it.
-		IF layouts_in_use IS NULL AND length(candidate.word) <= 20 THEN
+		IF layouts_in_use IS NULL AND length(ltrim(candidate.word, '0')) <= 20 THEN
 			layouts_in_use := ARRAY(SELECT DISTINCT used.layout FROM @extschema@.idgen_defaults() AS used WHERE used.layout IS NOT NULL);
 		END IF;
 
-		-- The known sites write their Snowflake IDs in decimal.
-		RETURN QUERY SELECT * FROM @extschema@.idgen_inspect_readings(candidate.word, candidate.shape, candidate.site_layout, layouts_in_use)
-		WHERE candidate.shape <> 'loose' OR candidate.site IS NULL OR candidate.word ~ '^\d+$';
+		-- A known site has its own short codes, and writes its Snowflake IDs, if it has any, in decimal.
+		RETURN QUERY SELECT *
+		FROM @extschema@.idgen_inspect_readings(candidate.word, candidate.shape, candidate.site_layout, candidate.site_rank, layouts_in_use)
+		WHERE candidate.site IS NULL OR candidate.shape NOT IN ('loose', 'decimal')
+			OR (candidate.site_layout IS NOT NULL AND candidate.word ~ '^\d+$');
 
 		IF FOUND THEN
 			ids_read := array_append(ids_read, candidate.word);
@@ -57,12 +59,12 @@ BEGIN
 			END IF;
 		ELSIF candidate.shape IN ('bad exponent', 'bad uuid') THEN
 			-- That was surely an ID, so the reader must hear of it even if the text holds another.
-			why := @extschema@.idgen_inspect_why_not(candidate.word, candidate.shape, candidate.site);
+			why := @extschema@.idgen_inspect_why_not(candidate.word, candidate.shape, candidate.site, candidate.site_layout);
 			RAISE NOTICE 'cannot read "%": %', candidate.word, why.reason USING HINT = why.hint;
 			links_read := array_append(links_read, candidate.link);
 			warned := true;
 		ELSIF unread IS NULL OR (unread[2] = 'loose' AND candidate.shape <> 'loose') THEN
-			unread := ARRAY[candidate.word, candidate.shape, candidate.site];
+			unread := ARRAY[candidate.word, candidate.shape, candidate.site, candidate.site_layout];
 		END IF;
 	END LOOP;
 
@@ -71,7 +73,7 @@ BEGIN
 	ELSIF ids_read <> '{}' OR warned THEN
 		RETURN;
 	ELSIF unread IS NOT NULL THEN
-		why := @extschema@.idgen_inspect_why_not(unread[1], unread[2], unread[3]);
+		why := @extschema@.idgen_inspect_why_not(unread[1], unread[2], unread[3], unread[4]);
 		RAISE NOTICE 'cannot read "%": %', unread[1], why.reason USING HINT = why.hint;
 	ELSE
 		RAISE NOTICE 'found no ID: nothing in the text has the length and characters of a known format'

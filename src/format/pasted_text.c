@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include <ctype.h>
+
 #include "compat.h"
 
 #include "lib/stringinfo.h"
@@ -27,12 +29,15 @@
 #define FULLWIDTH_LAST 0xFF5E
 
 /* Unicode puts each script's ten digits in order, after these zeros. */
-static const pg_wchar zeros[] = {0x0660, 0x06F0, 0x07C0, 0x0966, 0x09E6, 0x0A66,
-								 0x0AE6, 0x0B66, 0x0BE6, 0x0C66, 0x0CE6, 0x0D66,
-								 0x0DE6, 0x0E50, 0x0ED0, 0x0F20, 0x1040, 0x1090,
-								 0x17E0, 0x1810, 0x1946, 0x19D0, 0x1A80, 0x1A90,
-								 0x1B50, 0x1BB0, 0x1C40, 0x1C50, 0xA620, 0xA8D0,
-								 0xA900, 0xA9D0, 0xA9F0, 0xAA50, 0xABF0};
+static const pg_wchar zeros[] = {0x0660,  0x06F0,  0x07C0,	0x0966,	 0x09E6,
+								 0x0A66,  0x0AE6,  0x0B66,	0x0BE6,	 0x0C66,
+								 0x0CE6,  0x0D66,  0x0DE6,	0x0E50,	 0x0ED0,
+								 0x0F20,  0x1040,  0x1090,	0x17E0,	 0x1810,
+								 0x1946,  0x19D0,  0x1A80,	0x1A90,	 0x1B50,
+								 0x1BB0,  0x1C40,  0x1C50,	0xA620,	 0xA8D0,
+								 0xA900,  0xA9D0,  0xA9F0,	0xAA50,	 0xABF0,
+								 0x1D7CE, 0x1D7D8, 0x1D7E2, 0x1D7EC, 0x1D7F6,
+								 0x1E950};
 
 /* The first range that holds a code point counts. */
 static const struct
@@ -43,12 +48,21 @@ static const struct
 } ranges[] = {
 	/* Invisible: soft hyphens, joiners, direction marks and the like. */
 	{0x00AD, 0x00AD, DROP},
+	{0x034F, 0x034F, DROP},
 	{0x061C, 0x061C, DROP},
+	{0x115F, 0x1160, DROP},
+	{0x17B4, 0x17B5, DROP},
+	{0x180B, 0x180F, DROP},
 	{0x200B, 0x200F, DROP},
 	{0x202A, 0x202E, DROP},
-	{0x2060, 0x2069, DROP},
+	{0x2060, 0x206F, DROP},
+	{0x3164, 0x3164, DROP},
 	{0xFE00, 0xFE0F, DROP},
 	{0xFEFF, 0xFEFF, DROP},
+	{0xFFA0, 0xFFA0, DROP},
+	{0xFFF0, 0xFFFB, DROP},
+	{0x1D173, 0x1D17A, DROP},
+	{0xE0000, 0xE0FFF, DROP},
 
 	/* What some locale writes within a number, or an editor makes of a hyphen. */
 	{0x00A0, 0x00A0, ' '},
@@ -56,6 +70,7 @@ static const struct
 	{0x202F, 0x202F, ' '},
 	{0x205F, 0x205F, ' '},
 	{0x3000, 0x3000, ' '},
+	{0x00B4, 0x00B4, '\''},
 	{0x02BC, 0x02BC, '\''},
 	{0x2018, 0x2019, '\''},
 	{0x060C, 0x060C, ','},
@@ -73,6 +88,17 @@ static const struct
 	 * one of them is damaged, and its pieces must not be read as other IDs.
 	 */
 	{0x00C0, 0x052F, KEEP},
+};
+
+/* The named entities of HTML that matter in or beside an ID. */
+static const struct
+{
+	const char *name;
+	pg_wchar code_point;
+} entities[] = {
+	{"&lt;", '<'},	   {"&gt;", '>'},		 {"&amp;", '&'},
+	{"&quot;", '"'},   {"&apos;", '\''},	 {"&nbsp;", 0x00A0},
+	{"&shy;", 0x00AD}, {"&thinsp;", 0x2009},
 };
 
 static char
@@ -101,50 +127,119 @@ read_hex(const char *text, size_t width)
 	return strspn(digits, HEX_DIGITS) == width ? strtoul(digits, NULL, 16) : 0;
 }
 
+static int
+read_backslash_escape(const char *text, pg_wchar *code_point)
+{
+	if (text[1] == 'u')
+	{
+		*code_point = read_hex(text + 2, 4);
+		return *code_point != 0 ? 6 : 0;
+	}
+	if (text[1] == '\0' || strchr("nrt/_-.,", text[1]) == NULL)
+		return 0;
+	*code_point = strchr("nrt", text[1]) != NULL ? '\n' : text[1];
+	return 2;
+}
+
+static int
+read_html_entity(const char *text, pg_wchar *code_point)
+{
+	if (text[1] == '#')
+	{
+		bool is_hex = text[2] == 'x' || text[2] == 'X';
+		const char *digits = text + 2 + is_hex;
+		size_t count = strspn(digits, is_hex ? HEX_DIGITS : "0123456789");
+
+		if (count == 0 || count > 7 || digits[count] != ';')
+			return 0;
+		*code_point = strtoul(digits, NULL, is_hex ? 16 : 10);
+		return (int) (digits + count + 1 - text);
+	}
+	for (size_t i = 0; i < lengthof(entities); i++)
+	{
+		size_t length = strlen(entities[i].name);
+
+		if (strncmp(text, entities[i].name, length) == 0)
+		{
+			*code_point = entities[i].code_point;
+			return (int) length;
+		}
+	}
+	return 0;
+}
+
 /*
- * If the text begins with an escape of JSON, source code, HTML, a terminal or a
- * URL, sets *plain and returns the escape's length.  Otherwise returns 0.
+ * Sets *byte to 0 if there is no escape.  A link inside a link is encoded
+ * twice, which makes %252F of a slash.  No encoder touches a letter or a digit.
  */
 static int
-read_escape(const char *text, bool in_url, char *plain)
+read_percent_byte(const char *text, unsigned char *byte)
 {
-	if (text[0] == '\\' && text[1] != '\0' && strchr("nrt", text[1]) != NULL)
+	pg_wchar inner;
+
+	*byte = text[0] == '%' ? read_hex(text + 1, 2) : 0;
+	inner = *byte == '%' ? read_hex(text + 3, 2) : 0;
+	if (inner < ' ' || inner > '~' || isalnum((int) inner))
+		return 3;
+	*byte = inner;
+	return 5;
+}
+
+/* A character beyond ASCII has an escape for each byte of its UTF-8. */
+static int
+read_percent_escape(const char *text, pg_wchar *code_point)
+{
+	unsigned char utf8[MAX_MULTIBYTE_CHAR_LEN] = {0};
+	int first_length = read_percent_byte(text, &utf8[0]);
+	int length = first_length;
+	int bytes = pg_utf_mblen(utf8);
+
+	if (utf8[0] == 0)
+		return 0;
+	for (int i = 1; i < bytes && utf8[i - 1] != 0; i++)
+		length += read_percent_byte(text + length, &utf8[i]);
+	if (!pg_utf8_islegal(utf8, bytes))
 	{
-		*plain = '\n';
-		return 2;
+		*code_point = SEPARATOR;
+		return first_length;
 	}
-	if (text[0] == '\\' && text[1] == '/')
-	{
-		*plain = '/';
-		return 2;
-	}
-	if (strncmp(text, "&nbsp;", 6) == 0)
-	{
-		*plain = ' ';
-		return 6;
-	}
-	if (text[0] == '\\' && text[1] == 'u' && read_hex(text + 2, 4) != 0)
-	{
-		*plain = plain_character(read_hex(text + 2, 4));
-		if (*plain == KEEP)
-			*plain = SEPARATOR;
-		return 6;
-	}
+	*code_point = utf8_to_unicode(utf8);
+	return length;
+}
+
+/*
+ * Outside a URL, a percent sign before an ID may be LIKE's, as in '%2278...%'.
+ * It begins an escape if it is within a word, or if the next one does too.
+ */
+static bool
+is_percent_encoded(const char *start, const char *percent)
+{
+	const char *next = percent + 1 + strcspn(percent + 1, "% \t\n");
+
+	return (percent > start && isalnum((unsigned char) percent[-1])) ||
+		   (*next == '%' && read_hex(next + 1, 2) != 0);
+}
+
+/*
+ * If "text", a place in "start", begins with an escape of JSON, source code,
+ * Markdown, HTML, a terminal or a URL, sets *code_point and returns the
+ * escape's length.  Otherwise returns 0.
+ */
+static int
+read_escape(const char *start, const char *text, bool in_url, pg_wchar *code_point)
+{
+	if (text[0] == '\\')
+		return read_backslash_escape(text, code_point);
+	if (text[0] == '&')
+		return read_html_entity(text, code_point);
+	if (text[0] == '%' && (in_url || is_percent_encoded(start, text)))
+		return read_percent_escape(text, code_point);
 	if (text[0] == '\033' && text[1] == '[')
 	{
 		int length = 2 + (int) strspn(text + 2, "0123456789;");
 
-		*plain = SEPARATOR;
+		*code_point = SEPARATOR;
 		return length + (text[length] == 'm');
-	}
-
-	/* Elsewhere a percent sign may come just before an ID, as it does in LIKE. */
-	if (in_url && text[0] == '%' && read_hex(text + 1, 2) != 0)
-	{
-		pg_wchar byte = read_hex(text + 1, 2);
-
-		*plain = plain_character(byte < 0x80 ? byte : 0);
-		return 3;
 	}
 	return 0;
 }
@@ -165,8 +260,9 @@ idgen_inspect_plain(PG_FUNCTION_ARGS)
 	initStringInfo(&result);
 	while (*next != '\0')
 	{
-		char plain = DROP;
-		int length = read_escape(next, in_url, &plain);
+		pg_wchar escaped = 0;
+		int length = read_escape(input.text, next, in_url, &escaped);
+		char plain = plain_character(escaped);
 
 		if (length == 0)
 		{
@@ -175,6 +271,9 @@ idgen_inspect_plain(PG_FUNCTION_ARGS)
 			length = character.length;
 			plain = plain_character(character.code_point);
 		}
+		else if (plain == KEEP)
+			plain = SEPARATOR; /* the database's encoding may lack the letter */
+
 		if (plain == KEEP)
 			appendBinaryStringInfo(&result, next, length);
 		else if (plain == ELLIPSIS)

@@ -129,7 +129,7 @@ SELECT name, outcome.* FROM (VALUES
 	('idgen_inspect raises no error', 500, ARRAY['https://x.com/a/175928847299117063?id=%22%41', '175,928,847,299,117,063n',
 			'1.75929E+17', '{"id": "\u0030x271065ac1020007\n"}', E'\x1b[0m3l6oveex3ii2l 9m4e2mr0ui3e8a215n4g', 'a_01h0620jxpfgysgwyya7ynmm6q',
 			'aWgEPTl1tmebfsQzFP4bxwgy80V', '507f1f77bcf86cd799439011', 'f-c232ab00-9414-11ec-b3c8-9f6bdeced846', '8mwFA958SJ2CZVu9nk',
-			'340282366920938463463374607431768211455'],
+			'340282366920938463463374607431768211455', 'instagram.com/p/B-fKL9qpeab/%E2%80%AF%252F&#x202F;&lt;'],
 		$$count(*) = count(details->>'id') FROM idgen_inspect($1)$$)
 ) AS properties (name, rounds, samples, property), pg_temp.fuzz_property(property, rounds, samples) AS outcome;
 
