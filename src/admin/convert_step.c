@@ -4,7 +4,8 @@
  *
  * It calls idgen_convert_advance() and commits, until that function says that
  * the step has finished.  It is in C because a procedure that commits cannot
- * have a SET clause, so one in PL/pgSQL would run with the caller's search_path.
+ * have a SET clause, so one in PL/pgSQL would run with the caller's
+ * search_path.
  */
 #include "postgres.h"
 

@@ -85,9 +85,10 @@ coordinator_find(Coordinator *coordinator)
 }
 
 /*
- * We call none of dblink's functions.  But a database's owner may install idgen, and only
- * a superuser may install dblink, which is how a superuser agrees that foreign
- * servers' owners may open connections.  It also brings the wrapper dblink_fdw.
+ * We call none of dblink's functions.  But a database's owner may install
+ * idgen, and only a superuser may install dblink, which is how a superuser
+ * agrees that foreign servers' owners may open connections.  It also brings the
+ * wrapper dblink_fdw.
  */
 static void
 require_dblink(void)

@@ -4,7 +4,7 @@
  *
  * A subtransaction contains the failure.  Nothing interrupts the work from
  * outside: each of its waits has a time-out of its own.  So a query cancel
- *always comes from the user or from statement_timeout, and is passed on.
+ * always comes from the user or from statement_timeout, and is passed on.
  */
 #include "postgres.h"
 
@@ -132,8 +132,9 @@ coordinator_try(int timeout_ms, void (*work)(void *), void *arg)
 }
 
 /*
- * The lock manager takes a time-out only through lock_timeout.  The user's value
- * is meant for locks on their own objects, so ours replaces it for this wait.
+ * The lock manager takes a time-out only through lock_timeout.  The user's
+ * value is meant for locks on their own objects, so ours replaces it for this
+ * wait.
  */
 void
 coordinator_lock(const LOCKTAG *tag)

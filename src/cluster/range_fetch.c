@@ -8,9 +8,10 @@
  * each caller in a queue would sit out the time-outs of those before it.
  *
  * Ranges are kept for each version of the foreign server, since a changed one
- * may lead to another coordinator.  Backends can see different versions at once,
- * and a rollback brings an old one back.  For IDs to keep rising, only the version
- * that fetched last may hold any: a fetch discards what the others have left.
+ * may lead to another coordinator.  Backends can see different versions at
+ * once, and a rollback brings an old one back.  For IDs to keep rising, only
+ * the version that fetched last may hold any: a fetch discards what the others
+ * have left.
  */
 #include "postgres.h"
 

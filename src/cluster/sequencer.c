@@ -74,8 +74,9 @@ resolve(CallSite *site, const text *name)
 }
 
 /*
- * Finds the slot anew, and fetches ranges until we get an ID.  "prefetch_due" is
- * true if the caller was just told RANGE_PREFETCH_DUE, which is said only once.
+ * Finds the slot anew, and fetches ranges until we get an ID.  "prefetch_due"
+ * is true if the caller was just told RANGE_PREFETCH_DUE, which is said only
+ * once.
  */
 static pg_noinline int64
 next_id_slowly(CallSite *site, const text *name, bool prefetch_due)

@@ -8,8 +8,8 @@
  * then stands.
  *
  * reservation_sequence.c stores the value, and reservation_cache.c knows
- *whether this run wrote it.  Each backend keeps a view of it, and comes here
- *about once a second.
+ * whether this run wrote it.  Each backend keeps a view of it, and comes here
+ * about once a second.
  */
 #include "postgres.h"
 

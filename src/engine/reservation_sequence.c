@@ -90,8 +90,8 @@ check_durable(Relation sequence)
 /*
  * The renewal lock has two tags, which nothing else uses.  Backends queue for
  * the first, a page lock, because Citus takes any other wait between two
- * backends of one distributed transaction for a deadlock.  The second is the one
- * that backends of version 1.0 take.
+ * backends of one distributed transaction for a deadlock.  The second is the
+ * one that backends of version 1.0 take.
  */
 typedef struct RenewalTags
 {
@@ -111,8 +111,8 @@ renewal_tags(Relation sequence)
 }
 
 /*
- * Whoever holds the lock is flushing a renewal.  To the user that is no wait for
- * a lock, any more than a commit is, so lock_timeout must not end it.
+ * Whoever holds the lock is flushing a renewal.  To the user that is no wait
+ * for a lock, any more than a commit is, so lock_timeout must not end it.
  */
 static bool
 lock_for_renewal(const LOCKTAG *tag, bool wait)

@@ -2,8 +2,8 @@
  * pasted_text.c
  *		Reducing pasted text to plain ASCII, so that idgen_inspect can search it.
  *
- * This is in C because SQL can name a Unicode character only in a database whose
- * encoding has it.
+ * This is in C because SQL can name a Unicode character only in a database
+ * whose encoding has it.
  */
 #include "postgres.h"
 

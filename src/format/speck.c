@@ -4,7 +4,7 @@
  *
  * Beaulieu and others define it in "The SIMON and SPECK Families of Lightweight
  * Block Ciphers" (2013).  Its block is exactly a bigint.  Neither PostgreSQL
- *nor OpenSSL provides it.
+ * nor OpenSSL provides it.
  */
 #include "postgres.h"
 

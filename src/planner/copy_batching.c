@@ -92,7 +92,8 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 }
 
 /*
- * Calls the generator whose OID is the first argument, with the other arguments.
+ * Calls the generator whose OID is the first argument, with the other
+ * arguments.
  *
  * It exists only to be STABLE where the generator is VOLATILE, which hides the
  * generator from COPY's test.  It checks no privileges, since the support

@@ -5,8 +5,8 @@
  * The server may have an older idgen or none, so it must never be asked to call
  * a bound function.  These are declared STABLE, which keeps postgres_fdw from
  * sending them.  A constant bound is a plain value by now.  Any other we
- *compute here, as if the user had written (SELECT bound), and the wrapper sends
- *the result as a parameter.
+ * compute here, as if the user had written (SELECT bound), and the wrapper
+ * sends the result as a parameter.
  */
 #include "postgres.h"
 
@@ -134,8 +134,9 @@ get_foreign_rel_size(PlannerInfo *root, RelOptInfo *rel, Oid table)
 
 /*
  * A partition gets its quals from its parent after our hook has run, and the
- * parent needs the bounds as they are, for pruning.  So we wait until the planner
- * first calls the wrapper.  Each relation has a copy of the wrapper's callbacks.
+ * parent needs the bounds as they are, for pruning.  So we wait until the
+ * planner first calls the wrapper.  Each relation has a copy of the wrapper's
+ * callbacks.
  */
 void
 send_bounds_as_parameters(RelOptInfo *rel)

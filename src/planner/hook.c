@@ -68,8 +68,9 @@ planner_hook_install(void)
 
 /*
  * The support function of the decoders.  The planner calls it while it
- * simplifies the query, and so loads the library in time for the hook.  It cannot
- * do the rewriting itself, since it is shown the call without the comparison.
+ * simplifies the query, and so loads the library in time for the hook.  It
+ * cannot do the rewriting itself, since it is shown the call without the
+ * comparison.
  */
 SQL_FUNCTION(idgen_decoder_support);
 Datum

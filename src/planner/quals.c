@@ -3,8 +3,9 @@
  *		Finding the comparisons that can be rewritten.
  *
  * A rewritten comparison is true exactly when the original is, but it may be
- * false where that is NULL, or the reverse.  This makes no difference to a qual,
- * nor beneath AND and OR.  Beneath anything else it would, so we look no deeper.
+ * false where that is NULL, or the reverse.  This makes no difference to a
+ * qual, nor beneath AND and OR.  Beneath anything else it would, so we look no
+ * deeper.
  */
 #include "postgres.h"
 

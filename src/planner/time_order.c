@@ -5,7 +5,7 @@
  * Rows in the order of their IDs are also in the order of their times, provided
  * that each ID has a time.  The ID decides between rows of one tick as well, so
  * it can take the time's place only where the query leaves that open, or goes
- *on to sort by the ID itself.
+ * on to sort by the ID itself.
  */
 #include "postgres.h"
 

@@ -4,12 +4,14 @@
  *
  * The planner merges a simple UNION ALL into the query around it.  It keeps the
  * quals with the union, and has for each member a list of the expressions that
- * the union's columns stand for.  It translates the quals through that list right
- * after our hook has seen the member, and calls no hook before it uses them.
+ * the union's columns stand for.  It translates the quals through that list
+ * right after our hook has seen the member, and calls no hook before it uses
+ * them.
  *
- * Members can differ in their decoders, layouts and indexes, so no one rewritten
- * qual fits them all.  We therefore move the qual into a further column of the
- * union, where each member can have its own version, as if the user had written
+ * Members can differ in their decoders, layouts and indexes, so no one
+ * rewritten qual fits them all.  We therefore move the qual into a further
+ * column of the union, where each member can have its own version, as if the
+ * user had written
  *
  *		SELECT ... FROM (SELECT ..., <qual for a> AS passes FROM a UNION ALL
  *						 SELECT ..., <qual for b> FROM b) AS u WHERE passes

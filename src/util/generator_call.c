@@ -3,7 +3,7 @@
  *		Finding the call of a generator in an expression, such as a default.
  *
  * The node tree is read as it is.  Folding it would run other people's
- *functions with the caller's rights.
+ * functions with the caller's rights.
  */
 #include "postgres.h"
 

@@ -98,8 +98,9 @@ lacks_citus_metadata(void)
 }
 
 /*
- * Returns false if the group does not fit the layout.  That never depends on the
- * timeline, or a promotion could make a layout fail.  Not for use on a standby.
+ * Returns false if the group does not fit the layout.  That never depends on
+ * the timeline, or a promotion could make a layout fail.  Not for use on a
+ * standby.
  */
 bool
 derived_worker_find(const Layout *layout, int *worker)

@@ -60,9 +60,10 @@ note_server_change(Datum arg, int cache, uint32 hash)
 }
 
 /*
- * Where a foreign server leads.  Databases that agree on this share a lease, and
- * other changes to the foreign server leave it alone.  Asking the coordinator
- * who it is would let one database's false answer spoil another's lease.
+ * Where a foreign server leads.  Databases that agree on this share a lease,
+ * and other changes to the foreign server leave it alone.  Asking the
+ * coordinator who it is would let one database's false answer spoil another's
+ * lease.
  */
 static char *
 coordinator_address(Oid server)
@@ -159,8 +160,9 @@ ask_coordinator(const LeaseNeed *need, const LeaseState *state, int64 span_ms)
 }
 
 /*
- * Nothing else locks this catalog outside a database.  It is a page lock because
- * Citus takes any other wait within one distributed transaction for a deadlock.
+ * Nothing else locks this catalog outside a database.  It is a page lock
+ * because Citus takes any other wait within one distributed transaction for a
+ * deadlock.
  */
 static LOCKTAG
 request_lock_tag(const LeaseRef *ref)

@@ -26,7 +26,8 @@ extern WorkerView worker_view_for(const Layout *layout, int64 id_ms);
 
 /*
  * May the worker go with the value that generator_next() has just issued?  Ask
- * afterwards: its compare-and-swap orders this check after any change before it.
+ * afterwards: its compare-and-swap orders this check after any change before
+ * it.
  */
 static inline bool
 worker_view_holds(const WorkerView *view)

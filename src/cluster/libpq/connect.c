@@ -5,7 +5,7 @@
  * Hosts are tried in the order of their list.  The next one is started when the
  * last has failed, or has had its head start.  A host that is merely slow stays
  * in the race until the deadline or its connect_timeout, and the first to
- *accept the connection wins.
+ * accept the connection wins.
  */
 #include "postgres.h"
 

@@ -5,8 +5,8 @@
  * The rules are dblink's, so that idgen gives no role a connection that dblink
  * would refuse it.  A superuser may connect in any way.  Any other owner must
  * bring credentials, and the other server must ask for them.  Otherwise it
- *could borrow the identity of the operating system's user, through peer or
- *trust authentication, ~/.pgpass or the environment.
+ * could borrow the identity of the operating system's user, through peer or
+ * trust authentication, ~/.pgpass or the environment.
  */
 #include "postgres.h"
 

@@ -4,7 +4,7 @@
  *
  * libpq itself never waits.  Every wait is in socket_wait(), on the process
  * latch as well as the sockets, so a cancel takes effect at once.  The helpers
- *in libpq/libpq-be-fe-helpers.h do the same, but cannot be given a time limit.
+ * in libpq/libpq-be-fe-helpers.h do the same, but cannot be given a time limit.
  */
 #include "postgres.h"
 
