@@ -49,6 +49,14 @@ $$;
 COMMENT ON FUNCTION idgen_must_keep(idgen_partition_key, pg_catalog.regclass) IS
 	'internal: whether a partition holds rows of unknown age; warns if so';
 
+CREATE FUNCTION idgen_without_kept(key idgen_partition_key, partitions pg_catalog.regclass[]) RETURNS pg_catalog.regclass[]
+	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT ARRAY(SELECT partition FROM unnest(partitions) AS partition WHERE NOT @extschema@.idgen_must_keep(key, partition))
+$$;
+COMMENT ON FUNCTION idgen_without_kept(idgen_partition_key, pg_catalog.regclass[]) IS
+	'internal: those of the partitions that hold no rows of unknown age';
+
 -- DETACH fails if a row is still referenced, and takes the partition out of each foreign key
 -- to the table. It looks for such rows with a query, from which row security must hide none.
 CREATE FUNCTION idgen_drop_partition(relation pg_catalog.regclass, partition pg_catalog.regclass) RETURNS void
@@ -70,9 +78,7 @@ CREATE FUNCTION idgen_drop_partitions(
 AS $$
 DECLARE
 	key @extschema@.idgen_partition_key;
-	candidate record;
-	newest_first regclass[] := '{}';
-	expired regclass;
+	expired regclass[];
 BEGIN
 	IF num_nulls(relation, older_than, dry_run) > 0 THEN
 		RAISE null_value_not_allowed USING
@@ -85,20 +91,26 @@ BEGIN
 		PERFORM @extschema@.idgen_lock_partition_list(relation);
 	END IF;
 
-	FOR candidate IN
-		SELECT * FROM @extschema@.idgen_partitions(relation, layout) AS listed
-		WHERE listed.until <= older_than AND isfinite(listed.until)
-	LOOP
-		CONTINUE WHEN @extschema@.idgen_must_keep(key, candidate.partition);
-		newest_first := candidate.partition || newest_first;
-		RETURN QUERY VALUES (candidate.partition::text, candidate.since, candidate.until);
-	END LOOP;
+	expired := @extschema@.idgen_without_kept(key, ARRAY(
+		SELECT listed.partition FROM @extschema@.idgen_partitions(relation, layout) AS listed
+		WHERE listed.until <= older_than AND isfinite(listed.until)));
 
-	IF NOT dry_run AND newest_first <> '{}' THEN
+	IF NOT dry_run AND expired <> '{}' THEN
 		PERFORM @extschema@.idgen_lock_for_partition_change(relation, 'ACCESS EXCLUSIVE'::text);
+		-- We may have waited for an import of serial keys. UUIDs would take too long a scan under this lock.
+		IF key.kind <> 'uuid_v7' THEN
+			expired := @extschema@.idgen_without_kept(key, expired);
+		END IF;
+	END IF;
+
+	RETURN QUERY
+	SELECT old::text, span.since, span.until
+	FROM unnest(expired) AS old, @extschema@.idgen_span(key, @extschema@.idgen_partition_range(old, key.key_type)) AS span;
+
+	IF NOT dry_run THEN
 		-- In a table that refers to itself, newer rows refer to older ones.
-		FOREACH expired IN ARRAY newest_first LOOP
-			PERFORM @extschema@.idgen_drop_partition(relation, expired);
+		FOR n IN REVERSE cardinality(expired)..1 LOOP
+			PERFORM @extschema@.idgen_drop_partition(relation, expired[n]);
 		END LOOP;
 	END IF;
 END

@@ -1,15 +1,5 @@
 -- The locks that changing a table's partitions takes.
 
--- Two callers take turns, and one with nothing to do holds up no reader or writer.
-CREATE FUNCTION idgen_lock_partition_list(relation pg_catalog.regclass) RETURNS void
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	EXECUTE format('LOCK TABLE ONLY %s IN SHARE UPDATE EXCLUSIVE MODE', relation);
-END
-$$;
-COMMENT ON FUNCTION idgen_lock_partition_list(pg_catalog.regclass) IS 'internal: keeps others from changing a table''s partitions';
-
 -- Those that the caller may not lock by name are left for PostgreSQL to lock when it needs them.
 CREATE FUNCTION idgen_linked_tables(relation pg_catalog.regclass) RETURNS SETOF pg_catalog.regclass
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -26,6 +16,28 @@ AS $$
 $$;
 COMMENT ON FUNCTION idgen_linked_tables(pg_catalog.regclass) IS
 	'internal: the tables at the other end of the foreign keys from and to a table';
+
+-- Two callers take turns, and one with nothing to do holds up no reader or writer. So do the
+-- callers for a parent and its child, each of which would otherwise hold what the other needs next.
+CREATE FUNCTION idgen_lock_partition_list(relation pg_catalog.regclass) RETURNS void
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	partitioned regclass;
+BEGIN
+	FOR partitioned IN
+		SELECT relation
+		UNION
+		SELECT linked FROM @extschema@.idgen_linked_tables(relation) AS linked
+		WHERE (SELECT relkind FROM pg_class WHERE oid = linked) = 'p'
+		ORDER BY 1
+	LOOP
+		EXECUTE format('LOCK TABLE ONLY %s IN SHARE UPDATE EXCLUSIVE MODE', partitioned);
+	END LOOP;
+END
+$$;
+COMMENT ON FUNCTION idgen_lock_partition_list(pg_catalog.regclass) IS
+	'internal: keeps others from changing the partitions of a table, or of those linked to it';
 
 CREATE FUNCTION idgen_lock_without_delay(statement pg_catalog.text) RETURNS void
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET lock_timeout = '100ms'

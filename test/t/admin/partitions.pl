@@ -112,6 +112,30 @@ is( $node->error_of(
 		options => '-c lock_timeout=1s'),
 	'',
 	'a dry run, or a call with nothing to do, waits for no writer');
+$other->query_safe('ROLLBACK');
+
+# Both jobs are under way before either can finish.
+$other->query_safe('BEGIN; TABLE orders; TABLE lines');
+my @jobs;
+for my $table (qw(orders lines))
+{
+	($pid, $result) = start_call($node,
+		"SET deadlock_timeout = '1s'; SELECT idgen_create_partitions('$table', '2025-03-01Z', '2025-04-01Z', '1 month')");
+	await_lock($pid);
+	push @jobs, $result;
+}
+$other->query_safe('COMMIT');
+is(join('', map { $_->() } @jobs), "orders_p2025_03\nlines_p2025_03\n", 'the jobs of a parent and its child take turns');
+
+$node->sql(
+	'CREATE TABLE imported (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+	 CREATE TABLE imported_old PARTITION OF imported FOR VALUES FROM (0) TO (1000)');
+$other->query_safe('BEGIN; INSERT INTO imported VALUES (1)');
+($pid, $result) = start_call($node, "SELECT count(*) FROM idgen_drop_partitions('imported', now(), dry_run => false)");
+await_lock($pid);
+$other->query_safe('COMMIT');
+like($result->(), qr/^0\n.*keeping partition public.imported_old/s, 'serial keys that commit while retention waits keep their partition');
+is($node->sql('SELECT count(*) FROM imported'), 1, 'and are still there');
 $other->quit;
 
 $node->sql('CREATE ROLE app LOGIN; GRANT CREATE ON SCHEMA public TO app');
