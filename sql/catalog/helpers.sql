@@ -82,10 +82,10 @@ $$;
 COMMENT ON FUNCTION idgen_referring_tables(pg_catalog.regclass) IS 'internal: the tables that have a foreign key to a table';
 
 CREATE FUNCTION idgen_range_key(relation pg_catalog.regclass)
-	RETURNS TABLE (attnum smallint, column_name pg_catalog.name, key_type pg_catalog.regtype, has_default_partition boolean)
+	RETURNS TABLE (attnum smallint, column_name pg_catalog.name)
 	LANGUAGE sql STABLE STRICT PARALLEL SAFE ROWS 1 SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT attnum, attname, (SELECT opcintype::regtype FROM pg_opclass WHERE oid = partclass[0]), partdefid <> 0
+	SELECT attnum, attname
 	FROM pg_partitioned_table JOIN pg_attribute ON (attrelid, attnum) = (partrelid, partattrs[0])
 	WHERE partrelid = relation AND partstrat = 'r' AND partnatts = 1
 $$;

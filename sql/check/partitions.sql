@@ -1,19 +1,28 @@
 -- Findings about tables that run out of partitions.
 
--- A year that is split into months answers only for that year.
-CREATE FUNCTION idgen_partition_share(key idgen_partition_key) RETURNS pg_catalog.numrange
-	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+-- A year that is split into months answers only for that year, and a default partition for what the others leave.
+CREATE FUNCTION idgen_ids_sent_elsewhere(key idgen_partition_key) RETURNS SETOF pg_catalog.numrange
+	LANGUAGE plpgsql STABLE ROWS 2 SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	lineage CONSTANT regclass[] := ARRAY(SELECT pg_partition_ancestors(key.relation));
+	level record;
 BEGIN
-	RETURN (
-		SELECT coalesce(range_intersect_agg(@extschema@.idgen_partition_range(child, key.key_type)), '(,)')
-		FROM unnest(lineage, lineage[2:]) AS link (child, parent), @extschema@.idgen_range_key(parent)
-		WHERE column_name = key.column_name);
+	FOR level IN
+		SELECT parent, @extschema@.idgen_partition_range(child, key.key_type) AS share
+		FROM unnest(lineage, lineage[2:]) AS link (child, parent)
+		WHERE (SELECT column_name FROM @extschema@.idgen_range_key(parent)) = key.column_name
+	LOOP
+		IF level.share IS NULL THEN
+			RETURN QUERY SELECT ids FROM @extschema@.idgen_partition_ranges(level.parent, key.key_type);
+		ELSE
+			RETURN QUERY SELECT unnest('{(,)}'::nummultirange - multirange(level.share));
+		END IF;
+	END LOOP;
 END
 $$;
-COMMENT ON FUNCTION idgen_partition_share(idgen_partition_key) IS 'internal: the IDs that the tables above a partition send to it';
+COMMENT ON FUNCTION idgen_ids_sent_elsewhere(idgen_partition_key) IS
+	'internal: the IDs that the tables above a partition do not send to it';
 
 CREATE FUNCTION idgen_step_in_use(key idgen_partition_key) RETURNS interval
 	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC'
@@ -31,22 +40,39 @@ END
 $$;
 COMMENT ON FUNCTION idgen_step_in_use(idgen_partition_key) IS 'internal: the usual step that fits a table''s last partition';
 
+-- Where the largest ID cannot be had, any rows that the statistics know of count.
+CREATE FUNCTION idgen_default_may_hold(key idgen_partition_key, first_id numeric) RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH RECURSIVE tree (member) AS (
+		SELECT @extschema@.idgen_default_partition((key).relation)
+		UNION ALL
+		SELECT inhrelid::regclass FROM tree, LATERAL (SELECT inhrelid FROM pg_inherits WHERE inhparent = member OFFSET 0) AS child
+	)
+	SELECT EXISTS (
+		SELECT FROM tree
+		WHERE coalesce(
+			(SELECT @extschema@.idgen_largest_id(member, attnum) >= first_id FROM pg_attribute
+			WHERE (attrelid, attname) = (member, (key).column_name)),
+			(SELECT relkind = 'r' AND reltuples > 0 FROM pg_class WHERE oid = member)))
+$$;
+COMMENT ON FUNCTION idgen_default_may_hold(idgen_partition_key, numeric) IS
+	'internal: whether a table''s default partition seems to hold IDs from this one on';
+
 -- Under a foreign key, rows cannot leave the default partition, so the present period stays there.
 CREATE FUNCTION idgen_partition_hint(key idgen_partition_key) RETURNS pg_catalog.text
-	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC'
 AS $$
 DECLARE
 	step CONSTANT interval := @extschema@.idgen_step_in_use(key);
-	default_partition CONSTANT regclass := @extschema@.idgen_default_partition(key.relation);
+	period CONSTANT timestamptz := (SELECT @extschema@.idgen_periods(now(), now() + interval '1 us', step));
 	since text := 'now()';
 	remark text;
 BEGIN
-	IF EXISTS (SELECT FROM @extschema@.idgen_referring_tables(default_partition)) AND EXISTS (
-		SELECT FROM pg_attribute, @extschema@.idgen_periods(now(), now() + interval '1 us', step) AS period
-		WHERE (attrelid, attname) = (default_partition, key.column_name)
-			AND @extschema@.idgen_largest_id(default_partition, attnum) >= @extschema@.idgen_first_id(key, period))
+	IF EXISTS (SELECT FROM @extschema@.idgen_referring_tables(@extschema@.idgen_default_partition(key.relation)))
+		AND @extschema@.idgen_default_may_hold(key, @extschema@.idgen_first_id(key, period))
 	THEN
-		since := format('now() + interval %L', step);
+		since := format('timestamptz %L', period + step);
 		remark := ' -- from the next period on, since a foreign key keeps the present rows in the default partition';
 	END IF;
 	RETURN format('SELECT %s.idgen_create_partitions(%L::regclass, %s, %3$s + interval ''14 days'', interval %L, NULL::%1$s.snowflake_layout);%5$s',
@@ -65,9 +91,12 @@ DECLARE
 	taken nummultirange;
 	first_missing numeric;
 BEGIN
-	SELECT range_agg(ids) INTO taken FROM @extschema@.idgen_partition_ranges(key.relation, key.key_type);
-	SELECT min(lower(ids)) INTO first_missing
-	FROM @extschema@.idgen_missing_ranges(key, coming * @extschema@.idgen_partition_share(key), taken) AS ids;
+	SELECT range_agg(ids) INTO taken
+	FROM (
+		SELECT ids FROM @extschema@.idgen_partition_ranges(key.relation, key.key_type)
+		UNION ALL
+		SELECT @extschema@.idgen_ids_sent_elsewhere(key)) AS placed;
+	SELECT min(lower(ids)) INTO first_missing FROM @extschema@.idgen_missing_ranges(key, coming, taken) AS ids;
 
 	IF first_missing IS NOT NULL THEN
 		RETURN NEXT (CASE WHEN first_missing = next_id AND NOT has_default THEN 'error' ELSE 'warning' END, key.relation::text,

@@ -2,7 +2,7 @@
 
 CREATE FUNCTION idgen_default_kind(
 	relation pg_catalog.regclass, attnum smallint, OUT kind pg_catalog.text, OUT layout snowflake_layout)
-	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off
 AS $$
 DECLARE
 	expression CONSTANT pg_node_tree := @extschema@.idgen_default_expression(relation, attnum);

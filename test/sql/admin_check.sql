@@ -177,5 +177,28 @@ INSERT INTO held VALUES (snowflake_min(now(), 'default'));
 TABLE findings;
 CALL follow_hints();
 INSERT INTO held VALUES (snowflake_min(now() + '1 month 1 day', 'default')) RETURNING tableoid <> 'held_rest'::regclass;
+DROP TABLE held, held_notes;
+
+-- The same holds if they are further down, or if no index finds them.
+CREATE TABLE deep (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE deep_rest PARTITION OF deep DEFAULT PARTITION BY HASH (id);
+CREATE TABLE deep_rest_all PARTITION OF deep_rest FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+CREATE TABLE wide (tenant int, id bigint DEFAULT snowflake_generate(), filler char(1000), UNIQUE (tenant, id)) PARTITION BY RANGE (id);
+CREATE TABLE wide_rest PARTITION OF wide DEFAULT;
+CREATE TABLE notes (tenant int, id bigint REFERENCES deep, FOREIGN KEY (tenant, id) REFERENCES wide (tenant, id));
+INSERT INTO deep VALUES (snowflake_min(now(), 'default'));
+INSERT INTO wide SELECT tenant, id, '' FROM generate_series(1, 200) AS tenant, deep;
+ANALYZE wide_rest;
+CALL follow_hints();
+SELECT relation, (SELECT count(*) > 0 FROM idgen_partitions(relation) WHERE since > now()) FROM unnest('{deep, wide}'::regclass[]) AS relation;
+DROP TABLE deep, wide, notes;
+
+-- A default partition answers only for the IDs that no other takes.
+CREATE TABLE split (id bigint DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+CREATE TABLE split_new PARTITION OF split FOR VALUES FROM (1000) TO (MAXVALUE);
+CREATE TABLE split_rest PARTITION OF split DEFAULT PARTITION BY RANGE (id);
+TABLE findings;
+DROP TABLE split_new;
+TABLE findings;
 
 DROP SCHEMA checked CASCADE;
