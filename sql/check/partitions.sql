@@ -110,6 +110,21 @@ $$;
 COMMENT ON FUNCTION idgen_check_coming_week(idgen_partition_key) IS
 	'internal: the row of idgen_check() on a table that lacks a partition for the coming week';
 
+-- A uuid that nothing describes is taken as version 7, but may as well be a tenant's random key.
+-- Such a table splits the whole range of UUIDs, so its bounds read as centuries from now.
+CREATE FUNCTION idgen_bounds_are_not_times(key idgen_partition_key) RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT EXISTS (
+		SELECT FROM @extschema@.idgen_range_key((key).relation) AS by_range,
+			@extschema@.idgen_column_kind((key).relation, by_range.attnum) AS described,
+			@extschema@.idgen_partition_ranges((key).relation, (key).key_type)
+		WHERE (key).kind = 'uuid_v7' AND described.kind IS NULL
+			AND greatest(lower(ids), upper(ids)) > @extschema@.idgen_first_id(key, now() + interval '200 years'))
+$$;
+COMMENT ON FUNCTION idgen_bounds_are_not_times(idgen_partition_key) IS
+	'internal: whether a table only seems to be partitioned by version 7 UUIDs';
+
 CREATE FUNCTION idgen_check_missing_partitions() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -121,5 +136,6 @@ AS $$
 	SELECT finding.*
 	FROM (SELECT key FROM keys WHERE @extschema@.idgen_sorts_by_time(key) OFFSET 0) AS by_time,
 		@extschema@.idgen_check_coming_week(key) AS finding
+	WHERE NOT @extschema@.idgen_bounds_are_not_times(key)
 $$;
 COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that run out of partitions';

@@ -34,7 +34,7 @@ clock_verdict(int64 newest_ms, int64 reserved_ms, int64 now_ms)
 		return origin_ms > now_ms + idgen_max_lead_ms + idgen_max_wait_ms
 				   ? "failing"
 				   : "waiting";
-	if (newest_ms > now_ms + Max(idgen_max_lead_ms * 0.8, CLOCK_SLACK_MS))
+	if (newest_ms > now_ms + Max(idgen_max_lead_ms / 5 * 4, CLOCK_SLACK_MS))
 		return "crowded";
 	return NULL;
 }

@@ -159,6 +159,8 @@ INSERT INTO by_flake DEFAULT VALUES;
 CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate('js53'));
 CREATE TABLE order_lines (order_id bigint REFERENCES orders) PARTITION BY RANGE (order_id);
 CREATE TABLE by_random (id uuid DEFAULT gen_random_uuid()) PARTITION BY RANGE (id);
+CREATE TABLE by_tenant (id uuid) PARTITION BY RANGE (id);
+CREATE TABLE by_tenant_upper PARTITION OF by_tenant FOR VALUES FROM ('80000000-0000-0000-0000-000000000000') TO (MAXVALUE);
 CREATE TABLE by_number (id bigint) PARTITION BY RANGE (id);
 CREATE TABLE by_date (day date) PARTITION BY RANGE (day);
 CREATE TABLE by_date_past PARTITION OF by_date FOR VALUES FROM (MINVALUE) TO ('2020-01-01');

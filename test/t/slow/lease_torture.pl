@@ -92,7 +92,7 @@ sub fail_over
 {
 	# Four timelines on, the same worker IDs are leased again. By then no node's
 	# clock and lead may still reach a grant that was lost.
-	return if time < $last_failover + 10;
+	sleep 0.1 while time < $last_failover + 10;
 	$last_failover = time;
 
 	my $old = $hq;
