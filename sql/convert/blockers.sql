@@ -202,12 +202,6 @@ $$;
 COMMENT ON FUNCTION idgen_convert_unfit_layout(snowflake_layout) IS
 	'internal: blocker: this server cannot make IDs of the layout';
 
-CREATE FUNCTION idgen_convert_largest_key(relation pg_catalog.regclass, column_name pg_catalog.name, low bigint, high bigint) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_convert_largest_key' LANGUAGE c VOLATILE STRICT
-	SET search_path = pg_catalog, pg_temp SET row_security = off;
-COMMENT ON FUNCTION idgen_convert_largest_key(pg_catalog.regclass, pg_catalog.name, bigint, bigint) IS
-	'internal: the largest committed key between two bounds, for the table''s owner';
-
 CREATE FUNCTION idgen_convert_collisions(key pg_catalog.pg_attribute, layout snowflake_layout) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -229,7 +223,7 @@ AS $$
 	SELECT DISTINCT '55000', NULL, format('Table %s is in an unfinished online conversion of %s.', relation, conversion),
 		'Finish it with snowflake_convert_online(), or remove it with snowflake_convert_cancel(), under those names.'
 	FROM @extschema@.idgen_convert_twins()
-	WHERE CASE WHEN conversion = @extschema@.idgen_convert_label(key) THEN NOT online
+	WHERE CASE WHEN conversion = @extschema@.idgen_convert_label(key) THEN NOT online AND @extschema@.idgen_convert_may_take_part(relation, columns)
 		ELSE relation = ANY (@extschema@.idgen_convert_narrow_tables(columns)) END
 $$;
 COMMENT ON FUNCTION idgen_convert_other_conversions(pg_catalog.pg_attribute, idgen_convert_column[], boolean) IS

@@ -48,7 +48,7 @@ BEGIN
 	EXECUTE coalesce(@extschema@.idgen_convert_citus_setting(columns), '');
 	PERFORM @extschema@.idgen_convert_refuse(key,
 		@extschema@.idgen_convert_blockers(key, columns, layout, false) || ARRAY(SELECT @extschema@.idgen_convert_old_snapshot(columns)));
-	PERFORM @extschema@.idgen_convert_warn_of_partitions(columns, layout), @extschema@.idgen_convert_warn_of_functions(columns);
+	PERFORM @extschema@.idgen_convert_warn(columns, layout);
 
 	FOR step, statement, rewrites, undo IN SELECT * FROM @extschema@.idgen_convert_steps(key, columns, layout) LOOP
 		IF NOT dry_run THEN

@@ -3,11 +3,6 @@
 -- Each expression is evaluated with such an ID in the column. Since it may fail for
 -- other reasons, that counts only if it succeeds with a small number in its place.
 
-CREATE FUNCTION idgen_convert_query_as_owner(relation pg_catalog.regclass, query pg_catalog.text) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_convert_query_as_owner' LANGUAGE c VOLATILE STRICT;
-COMMENT ON FUNCTION idgen_convert_query_as_owner(pg_catalog.regclass, pg_catalog.text) IS
-	'internal: runs a read-only query for one bigint as the owner of a relation, whose rights the caller must have';
-
 -- "test" is false, or fails, for a row that the table would refuse.
 CREATE FUNCTION idgen_convert_expressions(relation pg_catalog.regclass) RETURNS TABLE (description pg_catalog.text, test pg_catalog.text, is_index boolean)
 	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp

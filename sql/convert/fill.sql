@@ -18,7 +18,8 @@ BEGIN
 
 	-- The table's statistics may be far off, or missing. A thousand pages are a fair sample.
 	share := least(1, 1000.0 / greatest(progress.pages, 1));
-	EXECUTE format('SELECT count(*) / $1 FROM ONLY %s TABLESAMPLE SYSTEM (100 * $1)', leaf) INTO progress.rows USING share;
+	progress.rows := @extschema@.idgen_convert_query_as_owner(leaf,
+		format('SELECT count(*) FROM ONLY %s TABLESAMPLE SYSTEM (%s)', leaf, 100 * share)) / share;
 	RETURN progress;
 END
 $$;
@@ -58,13 +59,17 @@ BEGIN
 		SET LOCAL session_replication_role = replica;
 	END IF;
 
+	-- What runs as the owner may leave no trigger waiting for the commit.
+	SET CONSTRAINTS ALL IMMEDIATE;
+
 	-- The lock is the one that the UPDATE needs, so that it does not wait for a stronger one.
-	EXECUTE format('UPDATE ONLY %s SET %s WHERE ctid = ANY (ARRAY(%s LIMIT %s FOR %s SKIP LOCKED))',
-		leaf, assignments, unfilled, batch_size, CASE WHEN is_key THEN 'UPDATE' ELSE 'NO KEY UPDATE' END);
-	GET DIAGNOSTICS filled = ROW_COUNT;
-	EXECUTE format('SELECT EXISTS (%s)', unfilled) INTO remains;
+	filled := @extschema@.idgen_convert_run_as_owner(leaf,
+		format('UPDATE ONLY %s SET %s WHERE ctid = ANY (ARRAY(%s LIMIT %s FOR %s SKIP LOCKED))',
+			leaf, assignments, unfilled, batch_size, CASE WHEN is_key THEN 'UPDATE' ELSE 'NO KEY UPDATE' END));
+	remains := @extschema@.idgen_convert_run_as_owner(leaf, unfilled || ' LIMIT 1') > 0;
 	IF remains AND filled = 0 THEN
-		EXECUTE format('UPDATE ONLY %s SET %s WHERE ctid = (%s LIMIT 1) AND (%s)', leaf, assignments, unfilled, differs);
+		PERFORM @extschema@.idgen_convert_run_as_owner(leaf,
+			format('UPDATE ONLY %s SET %s WHERE ctid = (%s LIMIT 1) AND (%s)', leaf, assignments, unfilled, differs));
 	END IF;
 	RETURN NOT remains;
 END
@@ -119,8 +124,10 @@ BEGIN
 
 	IF NOT FOUND THEN
 		progress.finished := true;
-	ELSIF next.relation = progress.leaf OR next.relkind = 'p' THEN
+	ELSIF next.relkind = 'p' THEN
 		EXECUTE format('ALTER TABLE %s %s', next.relation, next.validation);
+	ELSIF next.relation = progress.leaf THEN
+		PERFORM @extschema@.idgen_convert_run_as_owner(next.relation, format('ALTER TABLE %s %s', next.relation, next.validation));
 	ELSE
 		IF progress.leaf IS NULL THEN
 			PERFORM @extschema@.idgen_convert_refuse(key, @extschema@.idgen_convert_fill_blockers(columns));

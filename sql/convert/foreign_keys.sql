@@ -77,6 +77,26 @@ $$;
 COMMENT ON FUNCTION idgen_convert_unfinished_keys(idgen_convert_column[]) IS
 	'internal: the foreign keys that a swap has marked';
 
+-- For a role that cannot read all of the referenced table, PostgreSQL checks row by row, and
+-- locks each key until the end. So between two owners, this is left to the caller.
+CREATE FUNCTION idgen_convert_validate_key(relation pg_catalog.regclass, name pg_catalog.name, referenced pg_catalog.regclass) RETURNS pg_catalog.void
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	statement CONSTANT text := format('ALTER TABLE %s VALIDATE CONSTRAINT %I', relation, name);
+BEGIN
+	IF (SELECT count(DISTINCT relowner) = 1 AND bool_and(has_schema_privilege(relowner, relnamespace, 'USAGE'))
+		FROM pg_class WHERE oid IN (relation, referenced))
+	THEN
+		PERFORM @extschema@.idgen_convert_run_as_owner(relation, statement);
+	ELSE
+		EXECUTE statement;
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_validate_key(pg_catalog.regclass, pg_catalog.name, pg_catalog.regclass) IS
+	'internal: validates a foreign key, as the owner of its tables if they have the same';
+
 CREATE FUNCTION idgen_convert_finish_key(columns idgen_convert_column[]) RETURNS boolean
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -88,7 +108,7 @@ BEGIN
 	IF NOT FOUND THEN
 		RETURN false;
 	ELSIF NOT next.is_validated THEN
-		EXECUTE format('ALTER TABLE %s VALIDATE CONSTRAINT %I', next.relation, next.name);
+		PERFORM @extschema@.idgen_convert_validate_key(next.relation, next.name, next.referenced);
 		RETURN true;
 	END IF;
 

@@ -210,7 +210,7 @@ BEGIN
 
 	PERFORM @extschema@.idgen_convert_refuse(key, @extschema@.idgen_convert_blockers(key, columns, layout, true)
 		|| @extschema@.idgen_convert_fill_blockers(columns) || ARRAY(SELECT @extschema@.idgen_convert_subscribers(columns)));
-	PERFORM @extschema@.idgen_convert_warn_of_partitions(columns, layout), @extschema@.idgen_convert_warn_of_functions(columns);
+	PERFORM @extschema@.idgen_convert_warn(columns, layout);
 	IF EXISTS (SELECT FROM @extschema@.idgen_convert_preparation(key, columns)) THEN
 		PERFORM @extschema@.idgen_convert_announce(columns);
 	END IF;

@@ -55,9 +55,13 @@ AS $$
 	WHERE conrelid = ANY (@extschema@.idgen_convert_narrow_tables(columns)) AND contype IN ('c', 'n') AND NOT convalidated
 		AND coninhcount = 0 AND NOT starts_with(conname, '~idgen_convert_')
 	UNION ALL
-	SELECT '42501', NULL, format('Row-level security may hide rows of %s from you.', relation), 'Convert as a role that has BYPASSRLS.'
-	FROM unnest(@extschema@.idgen_convert_narrow_tables(columns)) AS relation
-	WHERE row_security_active(relation::oid)
+	SELECT '42501', NULL, format('Filling runs as %s, the owner of %s, who may not read and update it.', relowner::regrole, oid::regclass),
+		format('Grant USAGE on schema %s, and SELECT and UPDATE on %s, to %s for the time of the conversion.',
+			relnamespace::regnamespace, oid::regclass, relowner::regrole)
+	FROM pg_class
+	WHERE oid = ANY (@extschema@.idgen_convert_narrow_tables(columns)) AND relkind = 'r' AND NOT (
+		has_schema_privilege(relowner, relnamespace, 'USAGE')
+		AND has_table_privilege(relowner, oid, 'SELECT') AND has_table_privilege(relowner, oid, 'UPDATE'))
 $$;
 COMMENT ON FUNCTION idgen_convert_unfillable(idgen_convert_column[]) IS
 	'internal: blocker: not every row could be filled';
@@ -183,6 +187,7 @@ AS $$
 		'Run the steps of snowflake_convert_cancel(), and start again.'
 	FROM twins
 	WHERE conversion = @extschema@.idgen_convert_label(key) AND (relation, column_name) NOT IN (SELECT relation, column_name FROM narrow)
+		AND @extschema@.idgen_convert_may_take_part(relation, columns)
 	UNION ALL
 	SELECT '42701', NULL, format('Table %s already has a column %I, which no trigger keeps in step.', relation, attname),
 		'Drop or rename that column.'

@@ -15,7 +15,7 @@ AS $$
 	-- Only its grantor can make a grant that a REVOKE of the grant option will take along.
 	SELECT string_agg(
 		CASE grantor WHEN owner THEN statement
-			ELSE format('SET ROLE %s; %s SET ROLE %L;', grantor::regrole, statement, current_setting('role')) END,
+			ELSE format('SET LOCAL ROLE %s; %s SET LOCAL ROLE %L;', grantor::regrole, statement, current_setting('role')) END,
 		' ' ORDER BY grantor <> owner, n, is_grantable)
 	FROM grants
 $$;

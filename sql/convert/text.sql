@@ -9,16 +9,18 @@ $$;
 COMMENT ON FUNCTION idgen_convert_name(pg_catalog.regclass) IS
 	'internal: the qualified name of a relation';
 
--- A token is a string, a dotted name, or other text. A name takes along the
--- punctuation that shows it to be a type, field, collation, function or option, so
--- that it never equals the name of a column or a table.
+-- A token is a string, a type of several words, a dotted name, or other text. A name takes
+-- along the keyword or punctuation that shows it to be a type, field, collation, index
+-- method, label, function or option, so that it never equals the name of a column or a table.
 CREATE FUNCTION idgen_convert_tokens(definition pg_catalog.text) RETURNS TABLE (n bigint, token pg_catalog.text)
 	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 	SELECT n, match[1]
 	FROM regexp_matches(definition COLLATE "C", $re$(?x)
 		'(?:[^']|'')*'
-		| (?: :: | \. | COLLATE\  )? (?: "(?:[^"]|"")*" | \w+ ) (?: \. (?: "(?:[^"]|"")*" | \w+ ) )* (?: \( | = | \ => )?
+		| (?: :: | (?: AS | RETURNING )\  ) [a-z]+ (?: \(\d+\) )? (?: \ [a-z]+ )+
+		| (?: :: | \. | (?: AS | COLLATE | RETURNING | USING )\  | EXTRACT\( | XML(?: ELEMENT | PI )\(NAME\  )?
+			(?: "(?:[^"]|"")*" | \w+ ) (?: \. (?: "(?:[^"]|"")*" | \w+ ) )* (?: \( | = | \ => )?
 		| .$re$, 'g') WITH ORDINALITY AS matches (match, n)
 $$;
 COMMENT ON FUNCTION idgen_convert_tokens(pg_catalog.text) IS

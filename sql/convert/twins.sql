@@ -52,6 +52,18 @@ $$;
 COMMENT ON FUNCTION idgen_convert_twins() IS
 	'internal: the columns that have a twin, apart from those of partitions';
 
+-- Anyone can put a conversion's label on a trigger of their own. So it counts only on a table
+-- that refers to the key, or whose owner could make it do so, as after a foreign key was dropped.
+CREATE FUNCTION idgen_convert_may_take_part(labelled pg_catalog.regclass, columns idgen_convert_column[]) RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT EXISTS (
+		SELECT FROM pg_class, unnest(columns)
+		WHERE oid = labelled AND (relation = labelled OR has_column_privilege(relowner, relation::oid, attnum, 'REFERENCES')))
+$$;
+COMMENT ON FUNCTION idgen_convert_may_take_part(pg_catalog.regclass, idgen_convert_column[]) IS
+	'internal: whether a table can have a twin that belongs to the conversion of those columns';
+
 CREATE FUNCTION idgen_convert_for_twins(definition pg_catalog.text, table_oid pg_catalog.regclass, columns idgen_convert_column[])
 	RETURNS pg_catalog.text
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -220,6 +232,7 @@ AS $$
 		trigger_name, relation, @extschema@.idgen_convert_twin(column_name))
 	FROM @extschema@.idgen_convert_twins()
 	WHERE conversion = @extschema@.idgen_convert_label(key) AND pg_has_role((SELECT relowner FROM pg_class WHERE oid = relation), 'USAGE')
+		AND @extschema@.idgen_convert_may_take_part(relation, @extschema@.idgen_convert_linked(key))
 $$;
 COMMENT ON FUNCTION idgen_convert_removal(pg_catalog.pg_attribute) IS
 	'internal: the statements that remove the twins of a conversion';

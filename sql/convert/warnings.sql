@@ -57,3 +57,46 @@ END
 $$;
 COMMENT ON FUNCTION idgen_convert_warn_of_functions(idgen_convert_column[]) IS
 	'internal: a warning that names the functions that seem to copy the key into an integer';
+
+-- As in USING (user_id = current_setting('app.user_id')::integer), which works until a user has a new ID.
+CREATE FUNCTION idgen_convert_warn_of_expressions(columns idgen_convert_column[]) RETURNS pg_catalog.void
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	suspects text;
+BEGIN
+	WITH expressions (catalog, object, description, expression) AS (
+		SELECT tableoid, oid, pg_describe_object(tableoid, oid, 0), concat(pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
+		FROM pg_policy
+		WHERE (tableoid, oid) IN (SELECT catalog::oid, object FROM @extschema@.idgen_convert_dependents(columns))
+		UNION ALL
+		SELECT pg_attrdef.tableoid, oid, 'the default of ' || pg_describe_object('pg_class'::regclass, adrelid, adnum), pg_get_expr(adbin, adrelid)
+		FROM unnest(columns) JOIN pg_attrdef ON (adrelid, adnum) = (relation, attnum)
+		WHERE is_narrow AND NOT is_inherited AND pg_get_expr(adbin, adrelid) !~ '\mnextval\('
+	)
+	SELECT string_agg(description, ', ' ORDER BY description COLLATE "C") INTO suspects
+	FROM expressions
+	WHERE expression ~ '\)::(integer|smallint)' OR EXISTS (
+		SELECT FROM pg_depend JOIN pg_proc ON (refclassid, refobjid) = (pg_proc.tableoid, pg_proc.oid)
+		WHERE (classid, objid) = (catalog, object) AND prorettype = ANY ('{int2, int4, int2[], int4[]}'::regtype[]));
+
+	IF suspects IS NOT NULL THEN
+		RAISE WARNING USING
+			MESSAGE = 'policies or defaults may still take the key for an integer',
+			DETAIL = format('Check these: %s.', suspects),
+			HINT = 'A cast or function that gives them the key must return a bigint.';
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_warn_of_expressions(idgen_convert_column[]) IS
+	'internal: a warning that names the policies and defaults that seem to get the key as an integer';
+
+CREATE FUNCTION idgen_convert_warn(columns idgen_convert_column[], layout snowflake_layout) RETURNS pg_catalog.void
+	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT @extschema@.idgen_convert_warn_of_partitions(columns, layout);
+	SELECT @extschema@.idgen_convert_warn_of_functions(columns);
+	SELECT @extschema@.idgen_convert_warn_of_expressions(columns);
+$$;
+COMMENT ON FUNCTION idgen_convert_warn(idgen_convert_column[], snowflake_layout) IS
+	'internal: all warnings of a conversion';

@@ -21,6 +21,7 @@
 #include "utils/syscache.h"
 
 #include "admin/admin_compat.h"
+#include "admin/run_as_owner.h"
 
 static Oid
 relation_owner(Oid relid)
@@ -46,33 +47,46 @@ role_to_run_as(Oid caller, Oid owner)
 	return caller;
 }
 
-/* After an error, the abort restores the role and the settings. */
-SQL_FUNCTION(idgen_run_as_owner);
-Datum
-idgen_run_as_owner(PG_FUNCTION_ARGS)
+/*
+ * SPI_execute() as the owner, with any further SECURITY_* flags.  After an
+ * error, the abort restores the role and the settings.
+ */
+int
+execute_as_owner(Oid relid, const char *statement, bool read_only,
+				 int extra_context)
 {
-	Oid owner = relation_owner(PG_GETARG_OID(0));
-	const char *statement = text_to_cstring(PG_GETARG_TEXT_PP(1));
+	Oid owner = relation_owner(relid);
 	Oid caller;
 	int security_context;
 	int guc_level;
 	int result;
-	uint64 rows;
 
 	GetUserIdAndSecContext(&caller, &security_context);
 	SetUserIdAndSecContext(role_to_run_as(caller, owner),
-						   security_context | SECURITY_LOCAL_USERID_CHANGE |
+						   security_context | extra_context |
+							   SECURITY_LOCAL_USERID_CHANGE |
 							   SECURITY_RESTRICTED_OPERATION);
 	guc_level = NewGUCNestLevel();
 
-	SPI_connect();
-	result = SPI_execute(statement, false, 0);
+	result = SPI_execute(statement, read_only, 0);
 	if (result < 0)
 		elog(ERROR, "SPI_execute failed: %s", SPI_result_code_string(result));
-	rows = SPI_processed;
-	SPI_finish();
 
 	AtEOXact_GUC(false, guc_level);
 	SetUserIdAndSecContext(caller, security_context);
+	return result;
+}
+
+SQL_FUNCTION(idgen_run_as_owner);
+Datum
+idgen_run_as_owner(PG_FUNCTION_ARGS)
+{
+	const char *statement = text_to_cstring(PG_GETARG_TEXT_PP(1));
+	uint64 rows;
+
+	SPI_connect();
+	execute_as_owner(PG_GETARG_OID(0), statement, false, 0);
+	rows = SPI_processed;
+	SPI_finish();
 	PG_RETURN_INT64((int64) rows);
 }

@@ -79,6 +79,14 @@ CREATE FUNCTION first_logged() RETURNS bigint LANGUAGE sql AS 'SELECT min(id) FR
 CREATE TRIGGER write_log AFTER INSERT ON logged FOR EACH ROW EXECUTE FUNCTION write_log();
 SELECT count(*) FROM snowflake_convert('logged', 'id');
 
+-- So does a policy or default that gets the key as an integer.
+CREATE TABLE accounts (id serial PRIMARY KEY);
+CREATE FUNCTION me() RETURNS integer LANGUAGE sql AS 'SELECT 1';
+CREATE TABLE notes (account int DEFAULT me() REFERENCES accounts);
+CREATE POLICY mine ON notes USING (account = current_setting('app.account')::integer);
+CREATE POLICY recent ON notes USING (account > 5);
+SELECT count(*) > 0 AS passes FROM snowflake_convert('accounts', 'id');
+
 -- What only an online conversion refuses
 CREATE TABLE busy (id serial PRIMARY KEY, n int, UNIQUE (id, n) DEFERRABLE, EXCLUDE (id WITH =), idgen_new_id text);
 CREATE TABLE busy_child () INHERITS (busy);

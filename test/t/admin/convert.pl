@@ -67,7 +67,7 @@ like($node->error_of(convert('hidden'), %owner), qr/55000: existing keys/, 'it s
 $node->sql("GRANT USAGE ON SCHEMA $ext TO neighbour; GRANT USAGE ON SCHEMA app TO neighbour", %owner);
 like($node->error_of("SET ROLE neighbour; SELECT $ext.idgen_convert_$_", db => 'shop'),
 	qr/42501: must be owner/, "only the owner may call $_")
-  for q{largest_key('app.hidden', 'id', 0, 1)}, q{query_as_owner('app.hidden', 'SELECT 1::bigint')}, q{lock_alone('app.hidden')};
+  for q{run_as_owner('app.hidden', 'SELECT')}, q{query_as_owner('app.hidden', 'SELECT 1::bigint')}, q{lock_alone('app.hidden')};
 $node->sql('TRUNCATE app.hidden;' . convert('hidden') . '; DROP TABLE app.hidden', %owner);
 
 # Only PostgreSQL 18 minds that the two NOT NULL constraints differ in name.
@@ -86,19 +86,46 @@ my $refusal = $node->error_of("SELECT $ext.snowflake_convert('app.checked', 'id'
 like($refusal, qr/23514/, "a superuser's dry run tries a constraint");
 unlike($refusal, qr/ran as/, "with the rights of the table's owner");
 
+# Planning a query on a table evaluates the predicates of its indexes.
+$node->sql(
+	q{CREATE FUNCTION app.watch(bigint) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
+		AS $$BEGIN IF current_user <> 'owner' THEN RAISE 'ran as %', current_user; END IF; RETURN true; END$$;
+	  CREATE TABLE app.wide (id bigserial); CREATE INDEX ON app.wide (id) WHERE app.watch(1);
+	  CREATE TABLE app.watched (id serial PRIMARY KEY CHECK (app.watch(id)), parent int REFERENCES app.watched,
+		n int CHECK (app.watch(n)), seen boolean GENERATED ALWAYS AS (app.watch(n)) STORED);
+	  CREATE INDEX ON app.watched (n) WHERE app.watch(1);
+	  INSERT INTO app.watched (parent, n) VALUES (NULL, 1), (1, 2);
+	  ALTER TABLE app.watched ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY}, %owner);
+is($node->error_of(convert('wide'), db => 'shop'), '', "a superuser looks for colliding keys as the table's owner");
+is($node->error_of("SELECT statement FROM $ext.snowflake_convert_online('app.watched', 'id') ORDER BY step \\gexec", db => 'shop'),
+	'', 'and fills and validates as the owner, whatever the policies');
+
+$node->sql('GRANT CREATE ON SCHEMA app TO neighbour; CREATE TABLE app.target (id serial)', %owner);
+$node->sql(
+	"SET ROLE neighbour; CREATE TABLE app.forged (id int);
+	 CREATE TRIGGER forged BEFORE INSERT ON app.forged FOR EACH ROW
+		EXECUTE FUNCTION $ext.idgen_convert_copy('id', 'idgen_new_id', 'app.target.id')", db => 'shop');
+is($node->error_of("SELECT $ext.snowflake_convert$_('app.target', 'id')", %owner), '',
+	"a stranger's trigger with the conversion's label does not block snowflake_convert$_")
+  for '', '_online';
+is($node->sql("SELECT $ext.snowflake_convert_cancel('app.target', 'id')", db => 'shop'), '', 'nor is it anything to cancel');
+$node->sql('DROP TABLE app.forged, app.target, app.watched, app.wide', db => 'shop');
+
 $node->sql(
 	q{CREATE TABLE app.live (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, parent int REFERENCES app.live);
 	  INSERT INTO app.live (parent) VALUES (NULL), (1);
 	  CREATE VIEW app.live_ids AS SELECT id FROM app.live;
 	  CREATE TRIGGER quiet BEFORE UPDATE ON app.live FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
-	  ALTER TABLE app.live ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY}, %owner);
+	  ALTER TABLE app.live ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+	  REVOKE UPDATE ON app.live FROM owner}, %owner);
 $node->sql('ALTER VIEW app.live_ids OWNER TO neighbour', db => 'shop');
 my $online = "SELECT statement FROM $ext.snowflake_convert_online('app.live', 'id') ORDER BY step \\gexec";
-like($node->error_of($online, %owner), qr/42501.*view[ ]app[.]live_ids.*Row-level[ ]security.*session_replication_role/sx,
+like($node->error_of($online, %owner), qr/42501.*view[ ]app[.]live_ids.*read[ ]and[ ]update.*session_replication_role/sx,
 	'an online conversion names every right that it lacks');
-$node->sql('ALTER VIEW app.live_ids OWNER TO owner; ALTER TABLE app.live NO FORCE ROW LEVEL SECURITY, DISABLE TRIGGER quiet',
+$node->sql('ALTER VIEW app.live_ids OWNER TO owner; ALTER TABLE app.live DISABLE TRIGGER quiet; GRANT UPDATE ON app.live TO owner',
 	db => 'shop');
 is($node->error_of("SET default_transaction_isolation = serializable; $online", %owner), '', 'and otherwise needs only the owner');
+$node->sql('ALTER TABLE app.live NO FORCE ROW LEVEL SECURITY', %owner);
 is($node->sql("INSERT INTO app.live_ids DEFAULT VALUES RETURNING $ext.snowflake_worker(id)", %owner), 1, 'whose view is back');
 
 is($node->sql("SET default_transaction_read_only = on; SELECT count(*) FROM $ext.snowflake_convert('app.users', 'id')", %owner),

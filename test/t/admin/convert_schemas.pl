@@ -116,7 +116,21 @@ CREATE TABLE pins (user_id <integer>, region int, name text,
 	FOREIGN KEY (user_id, region) REFERENCES users_1 (id, region), FOREIGN KEY (name, region) REFERENCES users (name, region));
 SQL
 
+# Columns whose names are also other words in the definitions that PostgreSQL prints.
+my $words = <<'SQL';
+CREATE TABLE users (id <serial> PRIMARY KEY);
+CREATE TABLE words (year <integer> REFERENCES users, zone <integer> REFERENCES users, hash <integer> REFERENCES users,
+	varying <integer> REFERENCES users, abs <integer> REFERENCES users, text <integer> REFERENCES users, at timestamp,
+	CHECK (year > 0 AND extract(year FROM at) > 2000), CHECK (zone > 0 AND at > '2000-01-01'::timestamp(0)),
+	CHECK (varying::varchar <> 'varying'), CHECK (abs(abs) > 0 AND text::text <> 'text'));
+CREATE INDEX by_hash ON words USING hash (hash);
+CREATE INDEX by_year ON words (year, extract(year FROM at)) WHERE zone > 0 AND at > '2000-01-01';
+INSERT INTO users VALUES (1);
+INSERT INTO words VALUES (1, 1, 1, 1, 1, 1, '2025-01-01');
+SQL
+
 my @cases = (
+	[ words => $words, 'INSERT INTO users DEFAULT VALUES', 'online' ],
 	[ shop => $shop, 'INSERT INTO users DEFAULT VALUES', 'locked', 'online' ],
 	[ partitioned => $partitioned, 'INSERT INTO users (region) VALUES (2)', 'locked', 'online' ],
 	[ pinned => $pinned, 'INSERT INTO users DEFAULT VALUES', 'online' ]);

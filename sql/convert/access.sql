@@ -1,0 +1,33 @@
+-- How a conversion gets at rows. Even planning a query runs functions that the table's
+-- owner chose, in indexes and constraints, so they must not get the caller's rights.
+
+CREATE FUNCTION idgen_convert_query_as_owner(relation pg_catalog.regclass, query pg_catalog.text) RETURNS bigint
+	AS 'MODULE_PATHNAME', 'idgen_convert_query_as_owner' LANGUAGE c VOLATILE STRICT;
+COMMENT ON FUNCTION idgen_convert_query_as_owner(pg_catalog.regclass, pg_catalog.text) IS
+	'internal: runs a query for one bigint on all committed rows of a table, as its owner, whose rights the caller must have';
+
+CREATE FUNCTION idgen_convert_run_as_owner(relation pg_catalog.regclass, statement pg_catalog.text) RETURNS bigint
+	AS 'MODULE_PATHNAME', 'idgen_convert_run_as_owner' LANGUAGE c VOLATILE STRICT;
+COMMENT ON FUNCTION idgen_convert_run_as_owner(pg_catalog.regclass, pg_catalog.text) IS
+	'internal: runs a statement on all rows of a table, as its owner, whose rights the caller must have, and counts them';
+
+CREATE FUNCTION idgen_convert_largest_key(relation pg_catalog.regclass, column_name pg_catalog.name, low bigint, high bigint) RETURNS bigint
+	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp SET row_security = off
+AS $$
+DECLARE
+	query CONSTANT text := format('SELECT max(%I)::bigint FROM %s WHERE %1$I BETWEEN %3$s AND %4$s', column_name, relation, low, high);
+	largest bigint;
+BEGIN
+	-- Citus reaches shards through one connection for each role, and the owner's would wait for the caller's.
+	IF EXISTS (
+		SELECT FROM @extschema@.idgen_convert_citus_tables() AS citus JOIN pg_class ON oid = citus.relation
+		WHERE oid = idgen_convert_largest_key.relation AND pg_get_userbyid(relowner) <> current_user)
+	THEN
+		EXECUTE query INTO largest;
+		RETURN largest;
+	END IF;
+	RETURN @extschema@.idgen_convert_query_as_owner(relation, query);
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_largest_key(pg_catalog.regclass, pg_catalog.name, bigint, bigint) IS
+	'internal: the largest committed key between two bounds';
