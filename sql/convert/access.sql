@@ -27,6 +27,11 @@ BEGIN
 		RETURN largest;
 	END IF;
 	RETURN @extschema@.idgen_convert_query_as_owner(relation, query);
+EXCEPTION WHEN insufficient_privilege THEN
+	RAISE insufficient_privilege USING
+		MESSAGE = SQLERRM,
+		DETAIL = format('The keys of %s are read with the rights of its owner.', relation),
+		HINT = 'Grant that role USAGE on the schema and SELECT on the table.';
 END
 $$;
 COMMENT ON FUNCTION idgen_convert_largest_key(pg_catalog.regclass, pg_catalog.name, bigint, bigint) IS

@@ -96,7 +96,9 @@ $node->sql(
 	  CREATE INDEX ON app.watched (n) WHERE app.watch(1);
 	  INSERT INTO app.watched (parent, n) VALUES (NULL, 1), (1, 2);
 	  ALTER TABLE app.watched ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY}, %owner);
-is($node->error_of(convert('wide'), db => 'shop'), '', "a superuser looks for colliding keys as the table's owner");
+like($node->error_of('BEGIN; REVOKE SELECT ON app.wide FROM owner;' . convert('wide'), db => 'shop'),
+	qr/42501.*rights of its owner/s, "a superuser looks for colliding keys as the table's owner");
+is($node->error_of(convert('wide'), db => 'shop'), '', "so an index's function does not run as the superuser");
 is($node->error_of("SELECT statement FROM $ext.snowflake_convert_online('app.watched', 'id') ORDER BY step \\gexec", db => 'shop'),
 	'', 'and fills and validates as the owner, whatever the policies');
 
