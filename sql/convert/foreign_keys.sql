@@ -26,6 +26,16 @@ $$;
 COMMENT ON FUNCTION idgen_convert_foreign_keys(idgen_convert_column[]) IS
 	'internal: the foreign keys that use a column to widen or one of its indexes, apart from inherited ones';
 
+-- PostgreSQL validates a foreign key with a plain query if the caller owns the referenced
+-- table, so a policy that is forced on the owner makes keys seem to be missing.
+CREATE FUNCTION idgen_convert_hides_keys(referenced pg_catalog.oid) RETURNS boolean
+	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT pg_has_role(relowner, 'USAGE') AND row_security_active(oid) FROM pg_class WHERE oid = referenced
+$$;
+COMMENT ON FUNCTION idgen_convert_hides_keys(pg_catalog.oid) IS
+	'internal: whether row-level security could fail the caller''s validation of a foreign key to that table';
+
 CREATE FUNCTION idgen_convert_add_foreign_key(foreign_key pg_catalog.oid) RETURNS pg_catalog.text
 	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$

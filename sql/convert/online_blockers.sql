@@ -171,9 +171,17 @@ AS $$
 	FROM @extschema@.idgen_convert_foreign_keys(columns) JOIN pg_class ON pg_class.oid = conrelid
 	WHERE NOT (pg_has_role(relowner, 'USAGE') AND has_table_privilege(confrelid, 'REFERENCES')
 		AND @extschema@.idgen_convert_may_lock(conrelid::regclass) AND @extschema@.idgen_convert_may_lock(confrelid::regclass))
+	UNION ALL
+	SELECT '42501', NULL, format('Row-level security may hide rows of %s when foreign key %I of %s is validated.', confrelid::regclass, conname, conrelid::regclass),
+		'Convert as a role that has BYPASSRLS, or give both tables the same owner.'
+	FROM @extschema@.idgen_convert_foreign_keys(columns)
+	WHERE @extschema@.idgen_convert_hides_keys(confrelid) AND EXISTS (
+		SELECT FROM pg_class AS referring, pg_class AS referenced
+		WHERE referring.oid = ANY (@extschema@.idgen_convert_family(conrelid::regclass)) AND referenced.oid = confrelid
+			AND referring.relowner <> referenced.relowner)
 $$;
 COMMENT ON FUNCTION idgen_convert_no_right_to_refer(idgen_convert_column[]) IS
-	'internal: blocker: the caller may not replace a foreign key';
+	'internal: blocker: the caller may not replace a foreign key, or could not validate it';
 
 CREATE FUNCTION idgen_convert_stray_twins(key pg_catalog.pg_attribute, columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp

@@ -106,6 +106,10 @@ CREATE FUNCTION idgen_convert_steps(key pg_catalog.pg_attribute, columns idgen_c
 AS $$
 	WITH carried AS (
 		SELECT n, to_drop, concat_ws(' ', to_create, to_restore) AS to_create FROM @extschema@.idgen_convert_carried(columns, false)
+	), forced (to_lift, to_force) AS (
+		SELECT format('ALTER TABLE %s NO FORCE ROW LEVEL SECURITY;', referenced), format('ALTER TABLE %s FORCE ROW LEVEL SECURITY;', referenced)
+		FROM (SELECT DISTINCT confrelid::regclass FROM @extschema@.idgen_convert_foreign_keys(columns)) AS tables (referenced)
+		WHERE @extschema@.idgen_convert_hides_keys(referenced::oid)
 	), locking (statement) AS (
 		SELECT concat_ws(' ', @extschema@.idgen_convert_citus_setting(columns),
 			format('SELECT %s.idgen_convert_lock(%L::pg_catalog.regclass[], false);',
@@ -115,7 +119,11 @@ AS $$
 		UNION ALL
 		SELECT 2, to_drop, to_create, -n FROM carried
 		UNION ALL
+		SELECT 2, to_lift, to_force, 0 FROM forced
+		UNION ALL
 		SELECT 4, * FROM @extschema@.idgen_convert_retype(key, columns) WITH ORDINALITY
+		UNION ALL
+		SELECT 5, to_force, to_lift, 0 FROM forced
 		UNION ALL
 		SELECT 5, to_create, to_drop, n FROM carried
 		UNION ALL
@@ -134,7 +142,7 @@ AS $$
 	SELECT row_number() OVER in_order, statement, phase = 4,
 		concat_ws(' ', CASE WHEN lead(phase) OVER in_order IS NULL AND phase <> 4 THEN (TABLE locking) END, undo)
 	FROM steps
-	WINDOW in_order AS (ORDER BY phase, n)
+	WINDOW in_order AS (ORDER BY phase, n, statement COLLATE "C")
 	ORDER BY 1
 $$;
 COMMENT ON FUNCTION idgen_convert_steps(pg_catalog.pg_attribute, idgen_convert_column[], snowflake_layout) IS

@@ -70,6 +70,18 @@ like($node->error_of("SET ROLE neighbour; SELECT $ext.idgen_convert_$_", db => '
   for q{run_as_owner('app.hidden', 'SELECT')}, q{query_as_owner('app.hidden', 'SELECT 1::bigint')}, q{lock_alone('app.hidden')};
 $node->sql('TRUNCATE app.hidden;' . convert('hidden') . '; DROP TABLE app.hidden', %owner);
 
+$node->sql(
+	'CREATE TABLE app.tenants (id serial PRIMARY KEY); CREATE TABLE app.sites (tenant int REFERENCES app.tenants);
+	 INSERT INTO app.tenants DEFAULT VALUES; INSERT INTO app.sites VALUES (1);
+	 ALTER TABLE app.tenants ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY', %owner);
+like(
+	$node->error_of("BEGIN; GRANT neighbour TO owner; ALTER TABLE app.sites OWNER TO neighbour; SET ROLE owner;
+		SELECT $ext.snowflake_convert_online('app.tenants', 'id')", db => 'shop'),
+	qr/42501.*Row-level security may hide/s, 'online, a forced policy would fail a foreign key between two owners');
+is($node->error_of(convert('tenants'), %owner), '', 'it does not fail one in a single transaction');
+is($node->sql('SELECT count(*) FROM app.tenants', %owner), 0, 'and is still forced afterwards');
+$node->sql('DROP TABLE app.sites, app.tenants', %owner);
+
 # Only PostgreSQL 18 minds that the two NOT NULL constraints differ in name.
 $node->sql('CREATE TABLE app.animals (id serial); CREATE TABLE app.cats (id int NOT NULL) INHERITS (app.animals)', %owner);
 my ($remedy) = $node->error_of("SELECT $ext.snowflake_convert('app.animals', 'id')", %owner) =~ /HINT:  Run: (.*)/;
