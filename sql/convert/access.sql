@@ -18,11 +18,7 @@ DECLARE
 	query CONSTANT text := format('SELECT max(%I)::bigint FROM %s WHERE %1$I BETWEEN %3$s AND %4$s', column_name, relation, low, high);
 	largest bigint;
 BEGIN
-	-- Citus reaches shards through one connection for each role, and the owner's would wait for the caller's.
-	IF EXISTS (
-		SELECT FROM @extschema@.idgen_convert_citus_tables() AS citus JOIN pg_class ON oid = citus.relation
-		WHERE oid = idgen_convert_largest_key.relation AND pg_get_userbyid(relowner) <> current_user)
-	THEN
+	IF @extschema@.idgen_convert_is_others_in_citus(relation) THEN
 		EXECUTE query INTO largest;
 		RETURN largest;
 	END IF;

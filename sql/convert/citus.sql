@@ -29,6 +29,17 @@ $$;
 COMMENT ON FUNCTION idgen_convert_is_in_citus(pg_catalog.regclass, pg_catalog.regclass) IS
 	'internal: whether Citus manages a table or its sequence';
 
+-- Citus reaches shards through one connection for each role, and refuses DDL on a shard that was read through two.
+CREATE FUNCTION idgen_convert_is_others_in_citus(table_oid pg_catalog.regclass) RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT EXISTS (
+		SELECT FROM @extschema@.idgen_convert_citus_tables() JOIN pg_class ON oid = relation
+		WHERE relation = table_oid AND pg_get_userbyid(relowner) <> current_user)
+$$;
+COMMENT ON FUNCTION idgen_convert_is_others_in_citus(pg_catalog.regclass) IS
+	'internal: whether a table is one of Citus and has another owner, as whom it must then not be read';
+
 CREATE FUNCTION idgen_convert_citus_limits(key pg_catalog.pg_attribute, columns idgen_convert_column[], online boolean)
 	RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp

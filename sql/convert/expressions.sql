@@ -49,7 +49,8 @@ DECLARE
 				ELSE quote_ident(attname) END, ', ' ORDER BY attnum)
 			FROM pg_attribute LEFT JOIN (SELECT attnum, is_narrow FROM unnest(columns) WHERE relation = target.relation) AS linked USING (attnum)
 			WHERE attrelid = target.relation AND attnum > 0 AND NOT attisdropped),
-		format(CASE WHEN with_sample THEN 'SELECT * FROM %s LIMIT 1' ELSE 'SELECT (NULL::%s).*' END, target.relation),
+		format(CASE WHEN with_sample AND NOT @extschema@.idgen_convert_is_others_in_citus(target.relation)
+			THEN 'SELECT * FROM %s LIMIT 1' ELSE 'SELECT (NULL::%s).*' END, target.relation),
 		(SELECT relname FROM pg_class WHERE oid = target.relation));
 BEGIN
 	IF @extschema@.idgen_convert_query_as_owner(target.relation, query) > 0 THEN

@@ -52,6 +52,10 @@ my $by_tenant = q{create_distributed_table('%s', 'tenant')};
 create_table('wide', 'bigserial', $by_tenant);
 converts('wide', 'a bigserial');
 
+create_table('theirs', 'bigserial CHECK (id < 0 OR id > 0)', $by_tenant);
+$coordinator->sql('CREATE ROLE other LOGIN; ALTER TABLE theirs OWNER TO other');
+converts('theirs', "another role's table");
+
 $coordinator->sql('CREATE SEQUENCE shared AS integer');
 create_table('narrow', q{int DEFAULT nextval('shared')}, $by_tenant);
 $coordinator->sql(q{
