@@ -105,13 +105,17 @@ sub _await_primary
 	return;
 }
 
-# Waits until the standby has replayed all that the primary has written so far.
+# Waits until the standby has replayed all that the primary has written so far,
+# and Patroni has seen it run.
 sub await_standby
 {
 	my ($self) = @_;
 	my $written = $self->primary->sql('SELECT pg_current_wal_flush_lsn()');
 
 	$self->primary->await("SELECT bool_or(state = 'streaming' AND replay_lsn >= '$written') FROM pg_stat_replication");
+
+	# Patroni drops a change of parameters that reaches a member which it still takes for starting.
+	_retry('both members to run', sub { 2 == (() = $self->patronictl('list', '--format=json') =~ /"State": "(?:running|streaming)"/g) });
 	return;
 }
 
