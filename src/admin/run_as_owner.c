@@ -20,7 +20,6 @@
 #include "utils/guc.h"
 #include "utils/syscache.h"
 
-#include "admin/admin_compat.h"
 #include "admin/run_as_owner.h"
 
 static Oid
