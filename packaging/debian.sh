@@ -16,6 +16,7 @@ provide_debian_build() {
 	need git command -v git
 	need build-essential dpkg --status build-essential
 	need debhelper command -v dh
+	need libkrb5-dev dpkg --status libkrb5-dev
 	need postgresql-server-dev-all command -v pg_buildext
 	need_debian_server "$PG_MAJOR"
 	install_missing_packages

@@ -29,6 +29,7 @@ need_debian_server() {
 		need "$headers" false
 	fi
 	need libpq-dev test -e /usr/include/postgresql/libpq-fe.h
+	[ "$1" -lt 16 ] || need libkrb5-dev test -e /usr/include/gssapi/gssapi.h
 	PG_CONFIG=/usr/lib/postgresql/$1/bin/pg_config
 }
 

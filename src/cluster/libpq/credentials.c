@@ -14,11 +14,15 @@
 
 #include "commands/defrem.h"
 #include "common/base64.h"
-#include "libpq/libpq-be.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/syscache.h"
+
+/* This header needs those of Kerberos, so it is left out where it is of no use. */
+#if defined(HAVE_GSS_DELEGATION) || defined(HAVE_SCRAM_PASSTHROUGH)
+#include "libpq/libpq-be.h"
+#endif
 
 #include "cluster/libpq/credentials.h"
 #include "cluster/libpq/options.h"
