@@ -34,7 +34,7 @@ wait_for_room(int64 past_ms, ClockWait *wait)
 	int64 left_ms = next_tick_ms - (clock_now_ms() + idgen_max_lead_ms);
 
 	while (left_ms > 0)
-		left_ms -= clock_sleep(wait, left_ms);
+		left_ms -= clock_sleep(wait, EVENT_ADVANCE_WAIT, left_ms);
 }
 
 SQL_FUNCTION(idgen_advance);

@@ -1,6 +1,6 @@
 /*
  * status.c
- *		What the view idgen_status shows.
+ *		What the views idgen_status and idgen_metrics show.
  *
  * It must work when nothing else does, so it never fails on account of the
  * clock or a setting, and it writes nothing.
@@ -9,9 +9,14 @@
 
 #include "compat.h"
 
+#include "catalog/pg_type.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+
 #include "engine/clock.h"
 #include "engine/counters.h"
 #include "engine/reservation_sequence.h"
+#include "runtime/events.h"
 #include "runtime/guc.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
@@ -57,4 +62,26 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	};
 
 	return return_record(fcinfo, values, nulls, NUM_COLUMNS);
+}
+
+SQL_FUNCTION(idgen_event_totals);
+Datum
+idgen_event_totals(PG_FUNCTION_ARGS)
+{
+	ArrayBuildState *names = initArrayResult(TEXTOID, CurrentMemoryContext, false);
+	ArrayBuildState *totals = initArrayResult(INT8OID, CurrentMemoryContext,
+											  false);
+	Datum values[2];
+	bool nulls[2] = {0};
+
+	for (Event event = 0; event < NUM_EVENTS; event++)
+	{
+		accumArrayResult(names, CStringGetTextDatum(event_name(event)), false,
+						 TEXTOID, CurrentMemoryContext);
+		accumArrayResult(totals, Int64GetDatum((int64) event_total(event)),
+						 false, INT8OID, CurrentMemoryContext);
+	}
+	values[0] = makeArrayResult(names, CurrentMemoryContext);
+	values[1] = makeArrayResult(totals, CurrentMemoryContext);
+	return return_record(fcinfo, values, nulls, lengthof(values));
 }

@@ -25,6 +25,7 @@
 #include "utils/timestamp.h"
 
 #include "cluster/range_fetch.h"
+#include "runtime/events.h"
 #include "runtime/guc.h"
 
 /*
@@ -165,11 +166,14 @@ void
 range_fetch(const SequencerKey *key)
 {
 	FetchRequest request = {.key = key, .early = false};
-	ErrorData *error = coordinator_try(COORDINATOR_TIMEOUT_MS, fetch_range,
-									   &request);
+	ErrorData *error;
 
-	if (error != NULL)
-		ReThrowError(error);
+	count_event(EVENT_RANGE_WAIT);
+	error = coordinator_try(COORDINATOR_TIMEOUT_MS, fetch_range, &request);
+	if (error == NULL)
+		return;
+	count_event(EVENT_RANGE_ERROR);
+	ReThrowError(error);
 }
 
 /*
@@ -184,8 +188,10 @@ range_prefetch(const SequencerKey *key)
 	ErrorData *error = coordinator_try(coordinator_spare_time_ms(), fetch_range,
 									   &request);
 
-	if (error != NULL)
-		ereport(LOG_SERVER_ONLY,
+	if (error == NULL)
+		return;
+	count_event(EVENT_RANGE_PREFETCH_ERROR);
+	ereport(LOG_SERVER_ONLY,
 				errcode(error->sqlerrcode),
 				errmsg("could not fetch the next range of sequencer \"%s\" ahead of time: %s",
 					   NameStr(key->name), error->message),

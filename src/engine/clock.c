@@ -46,17 +46,21 @@ shared_stats(void)
 
 /*
  * Sleeps for up to wanted_ms, and returns a time that has certainly passed.
- * The caller holds no lock, and reads the clock again afterwards.
+ * The caller holds no lock, and reads the clock again afterwards.  A call is
+ * counted once, under the first reason that it waits for.
  */
 int64
-clock_sleep(ClockWait *wait, int64 wanted_ms)
+clock_sleep(ClockWait *wait, Event reason, int64 wanted_ms)
 {
 	int64 sleep_ms = Min(wanted_ms, LONGEST_SLEEP_MS);
 	int events;
 
 	if (!wait->counted)
+	{
 		pg_atomic_fetch_add_u64(&shared_stats()->waits, 1);
-	wait->counted = true;
+		count_event(reason);
+		wait->counted = true;
+	}
 
 	events = WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH,
 					   sleep_ms, named_wait_event("IdgenClock"));

@@ -9,6 +9,8 @@
 
 #include "datatype/timestamp.h"
 
+#include "runtime/events.h"
+
 #define ERRCODE_IDGEN_CLOCK MAKE_SQLSTATE('I', 'D', '0', '0', '1')
 
 /*
@@ -45,7 +47,7 @@ clock_now_ms(void)
 	return (int64) now.tv_sec * 1000 + (uint32) now.tv_nsec / 1000000;
 }
 
-extern int64 clock_sleep(ClockWait *wait, int64 wanted_ms);
+extern int64 clock_sleep(ClockWait *wait, Event reason, int64 wanted_ms);
 extern void clock_fail(const char *subject, int64 subject_ms, int64 now_ms);
 extern ClockStats clock_stats(void);
 

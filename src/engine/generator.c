@@ -33,6 +33,7 @@ generator_end_tick(const Generator *generator, int64 tick)
 void
 generator_refuse_clock(int64 now_ms)
 {
+	count_event(EVENT_LAYOUT_ERROR);
 	ereport(ERROR,
 			errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 			errmsg("the clock is out of range"),
@@ -89,13 +90,14 @@ generator_allow_lead(const Generator *generator, int64 last_ms, int64 next_ms,
 	int64 now_ms = clock_now_ms();
 	int64 allowed_ms = now_ms + idgen_max_lead_ms;
 	int64 patience_ms = idgen_max_wait_ms;
+	Event reason = EVENT_CLOCK_STEP_WAIT;
 	int64 origin_ms;
 
 	if (next_ms <= allowed_ms)
 		return true;
 	if (last_ms <= allowed_ms)
 	{
-		clock_sleep(wait, next_ms - allowed_ms);
+		clock_sleep(wait, EVENT_RATE_WAIT, next_ms - allowed_ms);
 		return false;
 	}
 
@@ -105,16 +107,19 @@ generator_allow_lead(const Generator *generator, int64 last_ms, int64 next_ms,
 	{
 		if (next_ms <= origin_ms + idgen_max_lead_ms)
 			return true;
-		clock_sleep(wait, next_ms - allowed_ms);
+		clock_sleep(wait, EVENT_RATE_WAIT, next_ms - allowed_ms);
 		return false;
 	}
 
 	/* A session that is allowed more lead has resumed from a reservation. */
 	if (is_at_floor(generator->unit, last_ms))
+	{
 		patience_ms += CLOCK_SLACK_MS;
+		reason = EVENT_RESERVATION_WAIT;
+	}
 
 	if (wait->behind_ms + (origin_ms - allowed_ms) > patience_ms)
 		clock_fail("the newest ID", last_ms, now_ms);
-	wait->behind_ms += clock_sleep(wait, origin_ms - allowed_ms);
+	wait->behind_ms += clock_sleep(wait, reason, origin_ms - allowed_ms);
 	return false;
 }

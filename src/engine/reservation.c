@@ -169,5 +169,5 @@ reservation_renew(int64 id_ms, ClockWait *wait)
 	reservation_seq_unlock(sequence);
 
 	if (wait_ms > 0)
-		clock_sleep(wait, wait_ms);
+		clock_sleep(wait, EVENT_RESERVATION_WAIT, wait_ms);
 }

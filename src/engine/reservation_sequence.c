@@ -25,6 +25,7 @@
 #include "utils/snapmgr.h"
 
 #include "engine/reservation_sequence.h"
+#include "runtime/events.h"
 #include "util/extension_lookup.h"
 
 #define SEQUENCE_NAME "idgen_reservation"
@@ -71,20 +72,21 @@ was_altered_here(Relation sequence)
 static void
 check_durable(Relation sequence)
 {
+	if (RelationIsPermanent(sequence) && !was_altered_here(sequence))
+		return;
+
+	count_event(EVENT_RESERVATION_ERROR);
 	if (!RelationIsPermanent(sequence))
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("sequence \"%s\" is unlogged", SEQUENCE_NAME),
 				errdetail("A crash would empty it, and IDs could repeat."),
 				errhint("Run ALTER SEQUENCE %s SET LOGGED.", SEQUENCE_NAME));
-
-	if (was_altered_here(sequence))
-		ereport(ERROR,
-				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("sequence \"%s\" was altered in this transaction",
-					   SEQUENCE_NAME),
-				errdetail("A rollback would discard the reservation, and IDs could repeat."),
-				errhint("Commit the ALTER SEQUENCE before generating IDs."));
+	ereport(ERROR,
+			errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			errmsg("sequence \"%s\" was altered in this transaction", SEQUENCE_NAME),
+			errdetail("A rollback would discard the reservation, and IDs could repeat."),
+			errhint("Commit the ALTER SEQUENCE before generating IDs."));
 }
 
 /*

@@ -111,7 +111,7 @@ idgen_snowflake_backfill(PG_FUNCTION_ARGS)
 	const Layout *layout = (const Layout *) DatumGetPointer(
 		current_argument(window, 2, "layout"));
 
-	snowflake_check_fits(layout, FIELD_WORKER, worker, NULL);
+	snowflake_check_fits(layout, FIELD_WORKER, worker);
 	if (last->started)
 		check_follows(last, time, worker, layout);
 	advance(last, layout, ticks_since_epoch(layout, time));

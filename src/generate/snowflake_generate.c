@@ -8,6 +8,7 @@
 
 #include "format/snowflake/snowflake.h"
 #include "generate/layout_state.h"
+#include "runtime/events.h"
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
@@ -23,19 +24,30 @@ pack_id(LayoutState *state, TickAndSequence value, int worker)
 static void
 report_time(const Layout *layout, TickAndSequence value)
 {
+	count_event(EVENT_LAYOUT_ERROR);
 	snowflake_report_time(layout, unix_ms_to_timestamp(value.tick *
 													   tick_ms(layout->unit)));
+}
+
+/* "setting" names where the value came from, or is NULL for an argument. */
+static inline void
+check_worker_field(const Layout *layout, LayoutField field, int value,
+				   const char *setting)
+{
+	if (likely(snowflake_fits(layout, field, value)))
+		return;
+	count_event(EVENT_WORKER_ERROR);
+	snowflake_report_field_overflow(layout, field, value, setting);
 }
 
 static inline LayoutState *
 prepare(FunctionCallInfo fcinfo, const Layout *layout)
 {
-	snowflake_check_fits(layout, FIELD_DATACENTER, idgen_datacenter_id,
-						 "idgen.datacenter_id");
+	check_worker_field(layout, FIELD_DATACENTER, idgen_datacenter_id,
+					   "idgen.datacenter_id");
 	return layout_state_for_call(fcinfo, layout);
 }
 
-/* "setting" names where the worker came from, or is NULL for an argument. */
 static pg_attribute_always_inline int64
 next_of_worker(FunctionCallInfo fcinfo, const Layout *layout, int count,
 			   int worker, const char *setting)
@@ -43,7 +55,7 @@ next_of_worker(FunctionCallInfo fcinfo, const Layout *layout, int count,
 	LayoutState *state;
 	TickAndSequence value;
 
-	snowflake_check_fits(layout, FIELD_WORKER, worker, setting);
+	check_worker_field(layout, FIELD_WORKER, worker, setting);
 	state = prepare(fcinfo, layout);
 	if (unlikely(!generator_next(&state->generator, count, &value)))
 		report_time(layout, value);

@@ -28,6 +28,7 @@
 #include "utils/memutils.h"
 
 #include "runtime/config_file.h"
+#include "runtime/events.h"
 #include "runtime/guc.h"
 #include "runtime/guc_guard.h"
 #include "util/input_text.h"
@@ -248,10 +249,12 @@ guc_guard_recheck(void)
 	const char *detail;
 	const char *problem = guc_guard_problem(&detail);
 
-	if (problem != NULL)
-		ereport(ERROR,
-				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg_internal("%s", problem),
-				errdetail_internal("%s", detail),
-				errhint("Have a superuser correct the setting, then reload the configuration or reconnect."));
+	if (problem == NULL)
+		return;
+	count_event(EVENT_SETTING_ERROR);
+	ereport(ERROR,
+			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg_internal("%s", problem),
+			errdetail_internal("%s", detail),
+			errhint("Have a superuser correct the setting, then reload the configuration or reconnect."));
 }

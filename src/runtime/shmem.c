@@ -31,6 +31,7 @@ static const char *const area_names[NUM_SHARED_AREAS] = {
 	[AREA_SEQUENCER] = "idgen 5",
 	[AREA_BORROWED_LEAD] = "idgen borrowed lead",
 	[AREA_LEASES] = "idgen leases",
+	[AREA_EVENTS] = "idgen events",
 };
 
 #ifdef HAVE_DSM_REGISTRY
@@ -50,8 +51,15 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 
 #else
 
-/* The handles of these share one entry, "idgen".  Any other has its own. */
+/*
+ * The handles of version 1.0's areas are in one entry, and all later ones in
+ * another.  That fills the 128 bytes which an entry takes anyway.
+ */
 #define NUM_1_0_AREAS (AREA_SEQUENCER + 1)
+#define MAX_LATER_AREAS 32
+
+StaticAssertDecl(NUM_SHARED_AREAS <= NUM_1_0_AREAS + MAX_LATER_AREAS,
+				 "too many shared areas");
 
 static shmem_startup_hook_type next_startup_hook;
 
@@ -85,7 +93,7 @@ find_handle(SharedArea area)
 {
 	if (area < NUM_1_0_AREAS)
 		return &find_entry("idgen", NUM_1_0_AREAS)[area];
-	return find_entry(area_names[area], 1);
+	return &find_entry("idgen later areas", MAX_LATER_AREAS)[area - NUM_1_0_AREAS];
 }
 
 static void

@@ -22,6 +22,7 @@ typedef enum SharedArea
 	/* Since 1.1 */
 	AREA_BORROWED_LEAD,
 	AREA_LEASES,
+	AREA_EVENTS,
 
 	NUM_SHARED_AREAS
 } SharedArea;

@@ -22,6 +22,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "runtime/events.h"
 #include "runtime/guc.h"
 #include "worker/derived_worker.h"
 
@@ -121,16 +122,20 @@ derived_worker_find(const Layout *layout, int *worker)
 int
 derived_worker(const Layout *layout)
 {
-	int worker = 0;
+	bool lacks_metadata = lacks_citus_metadata();
+	int worker;
 
-	if (lacks_citus_metadata())
+	if (!lacks_metadata && derived_worker_find(layout, &worker))
+		return worker;
+
+	count_event(EVENT_WORKER_ERROR);
+	if (lacks_metadata)
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this Citus node does not know its group"),
 				errdetail("Citus does not sync metadata to it, so its worker ID would be the coordinator's."),
 				errhint("Run start_metadata_sync_to_all_nodes() on the coordinator, or set idgen.auto_worker to leased."));
-	if (!derived_worker_find(layout, &worker))
-		ereport(ERROR,
+	ereport(ERROR,
 				errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
 				errmsg("Citus group %d does not fit layout \"%s\"",
 					   citus_group(), layout_text(layout)),
@@ -138,7 +143,6 @@ derived_worker(const Layout *layout)
 						  layout->bits[FIELD_WORKER],
 						  (int) (layout_max(layout, FIELD_WORKER) / TIMELINES)),
 				errhint("Use a layout with more worker bits, or give each node its own idgen.worker_id in postgresql.conf."));
-	return worker;
 }
 
 /* For the coordinator, which leases other workers on each timeline. */

@@ -14,6 +14,7 @@
 #include "utils/builtins.h"
 
 #include "format/bits128.h"
+#include "runtime/events.h"
 #include "runtime/guc.h"
 #include "runtime/shmem.h"
 #include "util/host_mac.h"
@@ -96,6 +97,7 @@ flake_worker_current(macaddr *worker)
 	if (likely(flake_worker_find(worker)))
 		return;
 
+	count_event(EVENT_WORKER_ERROR);
 	if (idgen_flake_worker_setting.source == FLAKE_WORKER_MAC)
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),

@@ -29,6 +29,7 @@
 #include "engine/borrowed_lead.h"
 #include "engine/clock.h"
 #include "engine/counters.h"
+#include "runtime/events.h"
 #include "runtime/guc.h"
 #include "util/random_pool.h"
 #include "worker/lease.h"
@@ -262,6 +263,7 @@ extend_early(LeaseNeed *need)
 
 	if (error == NULL)
 		return;
+	count_event(EVENT_LEASE_EXTENSION_ERROR);
 	lease_cache_note_failure(need->address, error->message);
 	ereport(LOG_SERVER_ONLY,
 			errcode(error->sqlerrcode),
@@ -273,10 +275,14 @@ extend_early(LeaseNeed *need)
 static void
 request_now(LeaseNeed *need)
 {
-	ErrorData *error = try_request(need, COORDINATOR_TIMEOUT_MS);
+	ErrorData *error;
 
+	count_event(EVENT_LEASE_WAIT);
+	error = try_request(need, COORDINATOR_TIMEOUT_MS);
 	if (error == NULL)
 		return;
+	count_event(EVENT_LEASE_ERROR);
+
 	/* The lease that we have may be fine for every other layout. */
 	if (error->sqlerrcode != ERRCODE_CONFIGURATION_LIMIT_EXCEEDED)
 		lease_cache_note_failure(need->address, error->message);
@@ -286,7 +292,14 @@ request_now(LeaseNeed *need)
 static void
 look_up_lease(LeaseNeed *need, LeaseRef *ref)
 {
-	need->server = coordinator_require().server;
+	Coordinator coordinator;
+
+	if (!coordinator_find(&coordinator))
+	{
+		count_event(EVENT_LEASE_ERROR);
+		coordinator = coordinator_require();
+	}
+	need->server = coordinator.server;
 	need->address = coordinator_address(need->server);
 	lease_cache_read(need->address, true, ref);
 }

@@ -31,7 +31,7 @@ idgen_claim_worker(PG_FUNCTION_ARGS)
 	name = registry_name(PG_GETARG_RAW_VARLENA_P(0));
 	if (!PG_ARGISNULL(2))
 	{
-		snowflake_check_fits(layout, FIELD_WORKER, PG_GETARG_INT32(2), NULL);
+		snowflake_check_fits(layout, FIELD_WORKER, PG_GETARG_INT32(2));
 		wanted = psprintf("%d", PG_GETARG_INT32(2));
 	}
 

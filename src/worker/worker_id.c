@@ -9,6 +9,7 @@
 #include "access/xlog.h"
 #include "utils/builtins.h"
 
+#include "runtime/events.h"
 #include "runtime/guc_guard.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
@@ -68,12 +69,15 @@ worker_view_for(const Layout *layout, int64 id_ms)
 	WorkerSource source = automatic_source();
 
 	if (lacks_worker())
+	{
+		count_event(EVENT_WORKER_ERROR);
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("idgen.worker_id is not set"),
 				errdetail("idgen.coordinator is \"%s\", so other servers make IDs too.",
 						  idgen_coordinator),
 				errhint("Set idgen.worker_id to the result of idgen_claim_worker()."));
+	}
 
 	if (source == SOURCE_DERIVED)
 		view.worker = derived_worker(layout);

@@ -9,7 +9,7 @@ use warnings;
 use Exporter 'import';
 use IdgenNode;
 
-our @EXPORT_OK = qw(create_member point_at copy_of draw start_call);
+our @EXPORT_OK = qw(create_member point_at copy_of draw start_call cancel_wait);
 
 # Makes the foreign server "hq" of a node's database lead to a coordinator.
 sub point_at
@@ -68,6 +68,19 @@ sub start_call
 		$session->{run}->finish;
 		return $session->{stdout} . $session->{stderr};
 	};
+}
+
+# Runs a statement until it waits for the clock, and cancels it. A time-out would
+# not do, as it goes by that same clock.
+sub cancel_wait
+{
+	my ($node, $statement) = @_;
+	my ($pid, $finish) = start_call($node, "SET idgen.max_wait = '1h'; $statement");
+
+	$node->await("SELECT wait_event_type = 'Extension' FROM pg_stat_activity WHERE pid = $pid");
+	$node->sql("SELECT pg_cancel_backend($pid)");
+	$finish->();
+	return;
 }
 
 1;

@@ -171,9 +171,9 @@ idgen_snowflake_make(PG_FUNCTION_ARGS)
 	if (TIMESTAMP_NOT_FINITE(time) || ticks < 0 ||
 		ticks > layout_max(layout, FIELD_TIME))
 		snowflake_report_time(layout, time);
-	snowflake_check_fits(layout, FIELD_WORKER, worker, NULL);
-	snowflake_check_fits(layout, FIELD_SEQUENCE, sequence, NULL);
-	snowflake_check_fits(layout, FIELD_DATACENTER, datacenter, NULL);
+	snowflake_check_fits(layout, FIELD_WORKER, worker);
+	snowflake_check_fits(layout, FIELD_SEQUENCE, sequence);
+	snowflake_check_fits(layout, FIELD_DATACENTER, datacenter);
 
 	PG_RETURN_INT64(layout_pack(layout, ticks, datacenter, worker, sequence));
 }

@@ -9,18 +9,24 @@
 
 #include "format/snowflake/layout.h"
 
+/* "setting" names where the value came from, or is NULL for an argument. */
 extern void snowflake_report_field_overflow(const Layout *layout,
 											LayoutField field, int value,
 											const char *setting);
 extern void snowflake_report_time(const Layout *layout, TimestampTz time);
 
-/* "setting" names where the value came from, or is NULL for an argument. */
-static inline void
-snowflake_check_fits(const Layout *layout, LayoutField field, int value,
-					 const char *setting)
+static inline bool
+snowflake_fits(const Layout *layout, LayoutField field, int value)
 {
-	if (unlikely((uint64) (int64) value >> layout->bits[field] != 0))
-		snowflake_report_field_overflow(layout, field, value, setting);
+	return (uint64) (int64) value >> layout->bits[field] == 0;
+}
+
+/* For a value that was passed as an argument. */
+static inline void
+snowflake_check_fits(const Layout *layout, LayoutField field, int value)
+{
+	if (unlikely(!snowflake_fits(layout, field, value)))
+		snowflake_report_field_overflow(layout, field, value, NULL);
 }
 
 #endif /* IDGEN_SNOWFLAKE_H */
