@@ -41,6 +41,29 @@ sub named
 	return bless PostgreSQL::Test::Cluster->new($name), $class;
 }
 
+# Most of a test's time would go to initdb, so a plain one runs once, and later
+# servers copy its result. PostgreSQL's own modules do the same from version 17.
+sub init
+{
+	my ($self, %options) = @_;
+	my $run = \&PostgreSQL::Test::Utils::system_or_bail;
+	my $template = "$ENV{SANDBOX}/initdb";
+
+	return $self->SUPER::init(%options) if $options{extra};
+
+	no warnings 'redefine';    ## no critic (ProhibitNoWarnings)
+	local *PostgreSQL::Test::Utils::system_or_bail = sub {
+		return $run->(@_) if $_[0] ne 'initdb';
+		return $run->('cp', '-Rp', $template, $self->data_dir) if -d $template;
+
+		# If another test gets there first, the rename fails, which is as good.
+		$run->(@_);
+		$run->('cp', '-Rp', $self->data_dir, "$template.$$");
+		return rename "$template.$$", $template;
+	};
+	return $self->SUPER::init(%options);
+}
+
 sub configure
 {
 	my ($self, @lines) = @_;
