@@ -2,7 +2,7 @@
 CREATE EXTENSION idgen;
 
 -- A table with Snowflake keys.
-CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval(), item text);
+CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate(), item text);
 INSERT INTO orders (item) SELECT 'item ' || n FROM generate_series(1, 100000) AS n;
 
 -- Each key says when and where it was made.
