@@ -22,7 +22,7 @@
 
 #include "admin/run_as_owner.h"
 
-static Oid
+Oid
 relation_owner(Oid relid)
 {
 	HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relid));

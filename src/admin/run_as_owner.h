@@ -5,6 +5,7 @@
 #ifndef IDGEN_RUN_AS_OWNER_H
 #define IDGEN_RUN_AS_OWNER_H
 
+extern Oid relation_owner(Oid relid);
 extern int execute_as_owner(Oid relid, const char *statement, bool read_only,
 							int extra_context);
 

@@ -53,6 +53,7 @@ for my $page ('README.md', glob 'docs/*.md')
 		"the examples in $page run")
 	  or diag(substr $output, -1000);
 	$node->stop('immediate');
+	$node->clean_node;
 
 	my @printed = split /^$MARK$/m, $output, -1;
 	for my $n (grep { defined $examples[$_][1] } 0 .. $#examples)
