@@ -18,6 +18,7 @@
 #endif
 
 #include "fmgr.h"
+#include "nodes/parsenodes.h"
 #include "utils/datetime.h"
 #include "utils/guc_tables.h"
 #include "utils/wait_event.h"
@@ -149,6 +150,17 @@ decode_datetime(char **field, int *ftype, int nfields, struct pg_tm *tm,
 #else
 	return DecodeDateTime(field, ftype, nfields, &dtype, tm, fsec, tz) == 0;
 #endif
+}
+
+/* What the columns of a join stand for, or from 18 those of GROUP BY; else NIL. */
+static inline List *
+rte_column_aliases(const RangeTblEntry *rte)
+{
+#if PG_VERSION_NUM >= 180000
+	if (rte->rtekind == RTE_GROUP)
+		return rte->groupexprs;
+#endif
+	return rte->joinaliasvars;
 }
 
 #endif /* IDGEN_COMPAT_H */

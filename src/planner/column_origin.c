@@ -7,12 +7,13 @@
  */
 #include "postgres.h"
 
+#include "compat.h"
+
 #include "miscadmin.h"
 #include "parser/parsetree.h"
 
 #include "planner/column_origin.h"
 #include "planner/expression.h"
-#include "planner/planner_compat.h"
 
 typedef struct Search
 {
