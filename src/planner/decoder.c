@@ -8,6 +8,7 @@
 #include "utils/lsyscache.h"
 
 #include "planner/decoder.h"
+#include "util/extension_lookup.h"
 
 static const Decoder decoders[] = {
 	{"snowflake_time", "idgen_snowflake_bound", FIELD_MASK(FIELD_TIME), false},
@@ -49,7 +50,6 @@ identify_decoder(Oid function)
 	return NULL;
 }
 
-/* Goes by the name alone. */
 bool
 is_bound_function(Oid function)
 {
@@ -59,7 +59,7 @@ is_bound_function(Oid function)
 	{
 		if (decoders[i].bound_name != NULL &&
 			function_is_named(function, decoders[i].bound_name))
-			return true;
+			return is_idgen_c_function(function);
 	}
 	return false;
 }

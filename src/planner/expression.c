@@ -4,19 +4,19 @@
  */
 #include "postgres.h"
 
-#include "catalog/dependency.h"
 #include "catalog/pg_type.h"
-#include "commands/extension.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
+#include "optimizer/subselect.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
 #include "planner/expression.h"
+#include "util/extension_lookup.h"
 
 /* Strips the casts that change no bytes: of domains, and of flake and uuid. */
 Expr *
@@ -46,23 +46,21 @@ relabel(Expr *expr, Oid type)
 									 COERCE_IMPLICIT_CAST, -1, false);
 }
 
+/* Anyone can name a type "flake", but not give it our input function. */
 bool
 is_flake_type(Oid type)
 {
 	HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
 	bool named_flake;
-	Oid extension;
+	Oid input;
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for type %u", type);
 	named_flake = namestrcmp(&((Form_pg_type) GETSTRUCT(tuple))->typname,
 							 "flake") == 0;
+	input = ((Form_pg_type) GETSTRUCT(tuple))->typinput;
 	ReleaseSysCache(tuple);
-	if (!named_flake)
-		return false;
-
-	extension = getExtensionOfObject(TypeRelationId, type);
-	return OidIsValid(extension) && extension == get_extension_oid("idgen", true);
+	return named_flake && is_idgen_c_function(input);
 }
 
 /* The operator family that gives the type its usual order. */
@@ -136,4 +134,41 @@ is_repeatable(Expr *expr)
 {
 	return !contain_volatile_functions((Node *) expr) &&
 		   !contain_subplans((Node *) expr);
+}
+
+/*
+ * To find min() or max(), the planner tries a copy of the query with ORDER BY
+ * and LIMIT 1.  That copy cannot have subqueries of its own, but it can use
+ * those of the original.  Nothing else is planned while the query around it has
+ * its target list ready and its tables not yet.
+ */
+static PlannerInfo *
+owner_of_subqueries(PlannerInfo *root)
+{
+	PlannerInfo *outer = root->parent_root;
+
+	if (outer != NULL && outer->processed_tlist != NIL &&
+		outer->simple_rel_array == NULL)
+		return outer;
+	return root;
+}
+
+/* Plans (SELECT value), and returns the parameter that holds its result. */
+Expr *
+make_parameter(PlannerInfo *root, Expr *value)
+{
+	Query *query = makeNode(Query);
+	SubLink *sublink = makeNode(SubLink);
+
+	query->commandType = CMD_SELECT;
+	query->canSetTag = true;
+	query->jointree = makeFromExpr(NIL, NULL);
+	query->targetList = list_make1(
+		makeTargetEntry(value, 1, pstrdup("bound"), false));
+
+	sublink->subLinkType = EXPR_SUBLINK;
+	sublink->subselect = (Node *) query;
+	sublink->location = -1;
+	return (Expr *) SS_process_sublinks(owner_of_subqueries(root),
+										(Node *) sublink, false);
 }

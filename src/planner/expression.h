@@ -6,7 +6,7 @@
 #define IDGEN_PLANNER_EXPRESSION_H
 
 #include "access/stratnum.h"
-#include "nodes/primnodes.h"
+#include "nodes/pathnodes.h"
 
 extern Expr *strip_relabel(Expr *expr);
 extern Var *column_of(Expr *expr, Index relid);
@@ -18,5 +18,6 @@ extern Oid comparison_operator(Oid type, StrategyNumber strategy);
 extern Expr *compare_column(Var *column, StrategyNumber strategy, Expr *value);
 extern int count_occurrences(Node *tree, Expr *expr);
 extern bool is_repeatable(Expr *expr);
+extern Expr *make_parameter(PlannerInfo *root, Expr *value);
 
 #endif /* IDGEN_PLANNER_EXPRESSION_H */

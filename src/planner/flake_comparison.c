@@ -88,6 +88,21 @@ other_table_may_have_index(PlannerInfo *root, Relids tables)
 	return false;
 }
 
+/*
+ * A child may have an index on the cast, which we cannot see from here.  That
+ * does not matter if it is sure to have one on the column, as a partition has
+ * its parent's.
+ */
+static bool
+child_may_need_cast(QualContext *context, TableFacts facts)
+{
+	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, context->root);
+
+	return rte->inh && (rte->relkind != RELKIND_PARTITIONED_TABLE ||
+						!facts.column_leads_index ||
+						server_may_run_decoders(context->root, context->rel));
+}
+
 static Expr *
 compare_with_array(PlannerInfo *root, const FlakeComparison *match,
 				   ScalarArrayOpExpr *original)
@@ -119,11 +134,11 @@ List *
 rewrite_flake_comparison(QualContext *context, Expr *qual)
 {
 	PlannerInfo *root = context->root;
+	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, root);
 	FlakeComparison match;
 	TableFacts facts;
 	Relids tables;
 	Oid opno;
-	bool serves_column;
 	bool keep;
 	Expr *result;
 
@@ -131,8 +146,7 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 		!is_repeatable(match.value))
 		return NIL;
 	facts = table_facts(root, context->rel, match.column, match.operand);
-	serves_column = facts.column_indexed || facts.column_partitions;
-	if (!serves_column && !planner_rt_fetch(context->rel->relid, root)->inh)
+	if (!facts.column_indexed && !rte->inh)
 		return NIL;
 
 	root->glob->dependsOnRole = true;
@@ -140,8 +154,7 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 	if (!may_execute(get_opcode(opno)))
 		return NIL;
 
-	/* Children may have indexes that their parent lacks, on the column or on the cast. */
-	keep = facts.operand_needed || !serves_column ||
+	keep = facts.operand_needed || child_may_need_cast(context, facts) ||
 		   (match.strategy == BTEqualStrategyNumber && IsA(qual, OpExpr) &&
 			equality_is_shared(context, match.operand));
 

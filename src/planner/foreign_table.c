@@ -11,36 +11,12 @@
 #include "postgres.h"
 
 #include "foreign/fdwapi.h"
-#include "foreign/foreign.h"
-#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "optimizer/subselect.h"
 
 #include "planner/decoder.h"
 #include "planner/expression.h"
 #include "planner/rewrite.h"
-
-/*
- * postgres_fdw sends calls of the extensions that this option names, and the
- * server may then have an index on them.
- */
-bool
-server_may_run_decoders(RelOptInfo *rel)
-{
-	ListCell *cell;
-
-	if (rel->fdwroutine == NULL)
-		return false;
-	foreach (cell, GetForeignServer(rel->serverid)->options)
-	{
-		DefElem *option = lfirst(cell);
-
-		if (strcmp(option->defname, "extensions") == 0)
-			return strstr(strVal(option->arg), "idgen") != NULL;
-	}
-	return false;
-}
 
 static bool
 is_bound(Node *node)
@@ -70,47 +46,11 @@ quals_have_bounds(List *restrictinfos)
 	return false;
 }
 
-/*
- * To find min() or max(), the planner tries a copy of the query with ORDER BY
- * and LIMIT 1.  That copy cannot have subqueries of its own, but it can use
- * those of the original.  Nothing else is planned while the query around it has
- * its target list ready and its tables not yet.
- */
-static PlannerInfo *
-owner_of_subqueries(PlannerInfo *root)
-{
-	PlannerInfo *outer = root->parent_root;
-
-	if (outer != NULL && outer->processed_tlist != NIL &&
-		outer->simple_rel_array == NULL)
-		return outer;
-	return root;
-}
-
-/* Plans (SELECT value), and returns the parameter that holds its result. */
-static Node *
-make_parameter(PlannerInfo *root, Expr *value)
-{
-	Query *query = makeNode(Query);
-	SubLink *sublink = makeNode(SubLink);
-
-	query->commandType = CMD_SELECT;
-	query->canSetTag = true;
-	query->jointree = makeFromExpr(NIL, NULL);
-	query->targetList = list_make1(
-		makeTargetEntry(value, 1, pstrdup("bound"), false));
-
-	sublink->subLinkType = EXPR_SUBLINK;
-	sublink->subselect = (Node *) query;
-	sublink->location = -1;
-	return SS_process_sublinks(owner_of_subqueries(root), (Node *) sublink, false);
-}
-
 static Node *
 bounds_to_parameters(Node *node, void *root)
 {
 	if (node != NULL && is_bound(node))
-		return make_parameter(root, (Expr *) node);
+		return (Node *) make_parameter(root, (Expr *) node);
 	return expression_tree_mutator(node, (void *) bounds_to_parameters, root);
 }
 

@@ -35,6 +35,7 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 {
 	QualContext context = {.root = root, .rel = rel};
 	RelOptInfo *parent = parent_of(root, rel);
+	List *sortable_times;
 	ListCell *cell;
 
 	if (previous_hook != NULL)
@@ -50,7 +51,9 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 		rewrite_union_member(&context, parent);
 	rewrite_policies(&context);
 
-	foreach (cell, context.sortable_times)
+	/* A time that equals another table's can be read in order from that table's index. */
+	sortable_times = list_difference(context.sortable_times, context.joined_times);
+	foreach (cell, sortable_times)
 		sort_by_id(root, lfirst(cell));
 
 	if (rel->fdwroutine != NULL &&

@@ -19,6 +19,13 @@
 #include "planner/rewrite.h"
 
 /*
+ * The planner tries to prove some quals from others.  For an OR that an index
+ * can serve, this can take time in proportion to the square of its length.  We
+ * stop where the planner itself stops proving things about an IN list.
+ */
+#define MAX_OR_ARMS 100
+
+/*
  * This and the next function are all that most queries see of us, so they use
  * neither the catalogs nor memory.
  */
@@ -69,6 +76,9 @@ rewrite_or(QualContext *context, BoolExpr *qual)
 	List *arms = NIL;
 	ListCell *cell;
 
+	if (list_length(qual->args) > MAX_OR_ARMS)
+		return (Expr *) qual;
+
 	context->beneath_or = true;
 	foreach (cell, qual->args)
 	{
@@ -114,6 +124,7 @@ rewrite_quals(QualContext *context, List *quals)
 												nth_or_null(quals, position + 1));
 			if (rewritten == NIL)
 				rewritten = rewrite_flake_comparison(context, qual);
+			keep_partitions_for_cursor(context, rewritten, qual);
 		}
 
 		context->changed |= rewritten != NIL;

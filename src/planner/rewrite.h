@@ -20,6 +20,7 @@ typedef struct QualContext
 	bool beneath_or;
 	bool filters_result; /* no outer join can add rows that have not passed them */
 	List *sortable_times; /* output: decoder calls that sort as their IDs do */
+	List *joined_times;	  /* output: those that equal a time of another table */
 	bool changed;		  /* output */
 } QualContext;
 
@@ -44,8 +45,11 @@ extern void sort_by_id(PlannerInfo *root, FuncExpr *time);
 /* union_all.c */
 extern void rewrite_union_member(QualContext *context, RelOptInfo *parent);
 
+/* cursor.c */
+extern void keep_partitions_for_cursor(QualContext *context, List *quals,
+									   Expr *original);
+
 /* foreign_table.c */
-extern bool server_may_run_decoders(RelOptInfo *rel);
 extern bool quals_have_bounds(List *restrictinfos);
 extern void send_bounds_as_parameters(RelOptInfo *rel);
 

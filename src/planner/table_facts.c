@@ -13,9 +13,12 @@
 #include "catalog/index.h"
 #include "catalog/pg_constraint.h"
 #include "catalog/pg_depend.h"
+#include "catalog/pg_foreign_server.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
+#include "foreign/foreign.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -52,6 +55,23 @@ key_serves_operand(Oid key_type, Expr *operand)
 	return IsA(operand, RelabelType) && key_type == exprType((Node *) operand);
 }
 
+/* Is the operand one of these keys, or compared within one that is boolean? */
+static bool
+keys_need_operand(List *expressions, Expr *operand)
+{
+	ListCell *cell;
+
+	foreach (cell, expressions)
+	{
+		Node *key = lfirst(cell);
+
+		if (exprType(key) == BOOLOID ? count_occurrences(key, operand) > 0
+									 : equal(key, operand))
+			return true;
+	}
+	return false;
+}
+
 static void
 examine_index(Relation index, Var *column, Expr *operand, TableFacts *facts)
 {
@@ -68,11 +88,14 @@ examine_index(Relation index, Var *column, Expr *operand, TableFacts *facts)
 			facts->column_indexed = true;
 	}
 
-	if (keys[0] == 0 && index->rd_index->indisvalid &&
-		RelationGetIndexPredicate(index) == NIL &&
-		equal(linitial(expressions), operand))
-		facts->operand_leads_index = true;
-	if (list_member(expressions, operand) ||
+	if (index->rd_index->indisvalid && RelationGetIndexPredicate(index) == NIL)
+	{
+		if (keys[0] == column->varattno)
+			facts->column_leads_index = true;
+		else if (keys[0] == 0 && equal(linitial(expressions), operand))
+			facts->operand_leads_index = true;
+	}
+	if (keys_need_operand(expressions, operand) ||
 		count_occurrences((Node *) RelationGetIndexPredicate(index), operand) > 0)
 		facts->operand_needed = true;
 }
@@ -90,7 +113,7 @@ examine_partition_key(PartitionKey key, Var *column, Expr *operand,
 		else
 			facts->column_partitions = true;
 	}
-	if (list_member(key->partexprs, operand))
+	if (keys_need_operand(key->partexprs, operand))
 		facts->operand_needed = true;
 }
 
@@ -120,7 +143,7 @@ is_or_inherits_from(Oid table, Oid ancestor)
 	return found;
 }
 
-/* The table whose index, partition key or constraint this is, or InvalidOid. */
+/* The table whose index, partition key, constraint or server this is, or InvalidOid. */
 static Oid
 table_of_dependent(Form_pg_depend dependent)
 {
@@ -139,7 +162,9 @@ table_of_dependent(Form_pg_depend dependent)
 	}
 	else if (dependent->classid == RelationRelationId && dependent->objsubid == 0)
 	{
-		if (get_rel_relkind(dependent->objid) == RELKIND_PARTITIONED_TABLE)
+		char kind = get_rel_relkind(dependent->objid);
+
+		if (kind == RELKIND_PARTITIONED_TABLE || kind == RELKIND_FOREIGN_TABLE)
 			table = dependent->objid;
 		/* The parent of a partition's index is listed too, and stands for it. */
 		else if (!get_rel_relispartition(dependent->objid))
@@ -149,12 +174,13 @@ table_of_dependent(Form_pg_depend dependent)
 }
 
 /*
- * Does anything of this table, or of a table below it, call the function?  We
- * ask pg_depend, since opening each partition would lock those that the planner
- * is about to prune.
+ * Does anything of this table, or of a table below it, depend on the object?
+ * We ask pg_depend, since opening each partition would lock those that the
+ * planner is about to prune.  Functions that depend on it are added to
+ * "callers", unless that is NULL.
  */
 static bool
-hierarchy_depends_on(Oid table, Oid function)
+hierarchy_depends_on(Oid table, Oid class, Oid object, List **callers)
 {
 	Relation catalog = table_open(DependRelationId, AccessShareLock);
 	ScanKeyData keys[2];
@@ -163,20 +189,41 @@ hierarchy_depends_on(Oid table, Oid function)
 	bool found = false;
 
 	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber,
-				F_OIDEQ, ObjectIdGetDatum(ProcedureRelationId));
+				F_OIDEQ, ObjectIdGetDatum(class));
 	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber,
-				F_OIDEQ, ObjectIdGetDatum(function));
+				F_OIDEQ, ObjectIdGetDatum(object));
 	scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2,
 							  keys);
 	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
 	{
-		Oid owner = table_of_dependent((Form_pg_depend) GETSTRUCT(tuple));
+		Form_pg_depend dependent = (Form_pg_depend) GETSTRUCT(tuple);
+		Oid owner = table_of_dependent(dependent);
 
+		if (callers != NULL && dependent->classid == ProcedureRelationId)
+			*callers = list_append_unique_oid(*callers, dependent->objid);
 		found = OidIsValid(owner) && is_or_inherits_from(owner, table);
 	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
 	return found;
+}
+
+/*
+ * Also finds calls through functions that the planner may inline.  pg_depend
+ * knows what these call only if their body is not a string.
+ */
+static bool
+hierarchy_calls(Oid table, Oid function)
+{
+	List *functions = list_make1_oid(function);
+
+	for (int i = 0; i < list_length(functions); i++)
+	{
+		if (hierarchy_depends_on(table, ProcedureRelationId,
+								 list_nth_oid(functions, i), &functions))
+			return true;
+	}
+	return false;
 }
 
 TableFacts
@@ -207,8 +254,8 @@ table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 	if (!facts.operand_needed && IsA(operand, FuncExpr) &&
 		(rte->inh || IS_OTHER_REL(rel) ||
 		 constraint_exclusion == CONSTRAINT_EXCLUSION_ON))
-		facts.operand_needed =
-			hierarchy_depends_on(rte->relid, ((FuncExpr *) operand)->funcid);
+		facts.operand_needed = hierarchy_calls(rte->relid,
+											   ((FuncExpr *) operand)->funcid);
 	return facts;
 }
 
@@ -237,6 +284,57 @@ partitions_end_within(RelOptInfo *rel, Var *column, Datum limit, bool upper)
 	order = DatumGetInt32(
 		FunctionCall2(&scheme->partsupfunc[0], bounds->datums[end][0], limit));
 	return upper ? order <= 0 : order >= 0;
+}
+
+/* postgres_fdw sends calls of the extensions that this option names. */
+static bool
+server_is_sent_decoders(Oid server)
+{
+	ForeignServer *found = GetForeignServerExtended(server, FSV_MISSING_OK);
+	ListCell *cell;
+
+	if (found == NULL)
+		return false;
+	foreach (cell, found->options)
+	{
+		DefElem *option = lfirst(cell);
+
+		if (strcmp(option->defname, "extensions") == 0)
+			return strstr(strVal(option->arg), "idgen") != NULL;
+	}
+	return false;
+}
+
+/*
+ * Is this table, or one below it, on a foreign server that is sent the
+ * decoders? That server may have an index on them.
+ */
+bool
+server_may_run_decoders(PlannerInfo *root, RelOptInfo *rel)
+{
+	RangeTblEntry *rte = planner_rt_fetch(rel->relid, root);
+	Relation catalog;
+	SysScanDesc scan;
+	HeapTuple tuple;
+	bool found = false;
+
+	if (!rte->inh)
+		return OidIsValid(rel->serverid) &&
+			   server_is_sent_decoders(rel->serverid);
+
+	catalog = table_open(ForeignServerRelationId, AccessShareLock);
+	scan = systable_beginscan(catalog, InvalidOid, false, NULL, 0, NULL);
+	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
+	{
+		Oid server = ((Form_pg_foreign_server) GETSTRUCT(tuple))->oid;
+
+		found = server_is_sent_decoders(server) &&
+				hierarchy_depends_on(rte->relid, ForeignServerRelationId,
+									 server, NULL);
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
 }
 
 /* Citus lists its tables in the first column of pg_dist_partition. */

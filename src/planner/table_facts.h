@@ -14,6 +14,7 @@
 typedef struct TableFacts
 {
 	bool column_indexed;
+	bool column_leads_index;
 	bool column_partitions; /* it is in the partition key */
 	bool operand_leads_index;
 	bool operand_needed; /* by an index, a partition key or a constraint */
@@ -23,6 +24,7 @@ extern TableFacts table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column,
 							  Expr *operand);
 extern bool partitions_end_within(RelOptInfo *rel, Var *column, Datum limit,
 								  bool upper);
+extern bool server_may_run_decoders(PlannerInfo *root, RelOptInfo *rel);
 extern bool is_citus_table(Oid table);
 
 #endif /* IDGEN_PLANNER_TABLE_FACTS_H */

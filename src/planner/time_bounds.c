@@ -21,6 +21,7 @@
 
 #include "format/snowflake/layout.h"
 #include "format/uuid/uuid_bits.h"
+#include "util/input_text.h"
 #include "util/unix_time.h"
 
 /* The times that one kind of ID can hold. */
@@ -38,10 +39,10 @@ typedef struct Bound
 } Bound;
 
 static void
-parse_operator(const text *name, bool *less, bool *or_equal)
+parse_operator(Datum name, bool *less, bool *or_equal)
 {
-	const char *chars = VARDATA_ANY(name);
-	Size length = VARSIZE_ANY_EXHDR(name);
+	Size length = input_size(name);
+	const char *chars = length <= 2 ? VARDATA_ANY(DatumGetTextPP(name)) : "";
 
 	*or_equal = length == 2 && chars[1] == '=';
 	if ((length != 1 && !*or_equal) || (chars[0] != '<' && chars[0] != '>'))
@@ -65,7 +66,7 @@ find_bound(FunctionCallInfo fcinfo, TimeSpan span, Bound *bound)
 	bool less;
 	bool or_equal;
 
-	parse_operator(PG_GETARG_TEXT_PP(0), &less, &or_equal);
+	parse_operator(PG_GETARG_DATUM(0), &less, &or_equal);
 
 	/* Times are whole microseconds, so < and >= are <= and > of the one before. */
 	if (less != or_equal && !TIMESTAMP_NOT_FINITE(time))

@@ -285,8 +285,8 @@ must_keep(QualContext *context, const TimeComparison *match, Expr *qual,
 	return facts.operand_needed || match->is_join ||
 		   (match->strategy == BTEqualStrategyNumber &&
 			equality_is_shared(context, (Expr *) match->call)) ||
-		   (server_may_run_decoders(context->rel) &&
-			!contain_mutable_functions((Node *) qual));
+		   (!contain_mutable_functions((Node *) qual) &&
+			server_may_run_decoders(context->root, context->rel));
 }
 
 /*
@@ -324,6 +324,9 @@ rewrite_time_comparison(QualContext *context, Expr *qual, Expr *previous,
 		is_citus_table(planner_rt_fetch(context->rel->relid, root)->relid) ||
 		!resolve_functions(root, &match))
 		return NIL;
+
+	if (match.is_join && match.strategy == BTEqualStrategyNumber)
+		context->joined_times = lappend(context->joined_times, match.call);
 
 	facts = table_facts(root, context->rel, match.column, (Expr *) match.call);
 	if (must_keep(context, &match, qual, facts))

@@ -46,10 +46,49 @@ CREATE TABLE flake_parts_1 PARTITION OF flake_parts FOR VALUES FROM (MINVALUE) T
 CREATE TABLE flake_parts_2 PARTITION OF flake_parts FOR VALUES FROM ('zz') TO (MAXVALUE);
 EXPLAIN (COSTS OFF) SELECT FROM flake_parts WHERE id = :id;
 
+-- WHERE CURRENT OF needs every partition in the cursor's plan.
+INSERT INTO flake_parts VALUES (:id);
+BEGIN;
+DECLARE equal CURSOR FOR SELECT id FROM flake_parts WHERE id = :id FOR UPDATE;
+DECLARE among CURSOR FOR SELECT id FROM flake_parts WHERE id = ANY (ARRAY[:id]) FOR UPDATE;
+FETCH equal;
+FETCH among;
+UPDATE flake_parts SET id = id WHERE CURRENT OF equal RETURNING id;
+DELETE FROM flake_parts WHERE CURRENT OF among RETURNING id;
+ROLLBACK;
+
 -- The index may be a partition's alone.
 CREATE TABLE flake_tenants (id flake, n int) PARTITION BY LIST (n);
 CREATE TABLE flake_tenant PARTITION OF flake_tenants (PRIMARY KEY (id)) DEFAULT;
 EXPLAIN (COSTS OFF) SELECT n FROM flake_tenants WHERE id = :id;
 
-DROP TABLE flakes, uuids, flake_parts, flake_tenants;
+-- A partition or a child may have an index on the cast, and no good one on the column.
+ALTER TABLE flake_tenant DROP CONSTRAINT flake_tenant_pkey;
+INSERT INTO flake_tenants TABLE flakes;
+CREATE INDEX ON flake_tenants (n, id);
+CREATE INDEX flake_tenant_as_uuid ON flake_tenant ((id::uuid));
+ANALYZE flake_tenants;
+EXPLAIN (COSTS OFF) SELECT n FROM flake_tenants WHERE id = :id;
+CREATE TABLE flake_parent (id flake PRIMARY KEY, n int);
+CREATE TABLE flake_child () INHERITS (flake_parent);
+INSERT INTO flake_child TABLE flakes;
+CREATE INDEX ON flake_child ((id::uuid));
+ANALYZE flake_parent, flake_child;
+EXPLAIN (COSTS OFF) SELECT n FROM flake_parent WHERE id = :id;
+
+-- Another type of our name is left alone even within the extension.
+BEGIN;
+SET LOCAL client_min_messages = warning;
+CREATE SCHEMA other;
+CREATE FUNCTION other.flake_in(cstring) RETURNS other.flake LANGUAGE internal IMMUTABLE STRICT AS 'uuid_in';
+CREATE FUNCTION other.flake_out(other.flake) RETURNS cstring LANGUAGE internal IMMUTABLE STRICT AS 'uuid_out';
+CREATE TYPE other.flake (INPUT = other.flake_in, OUTPUT = other.flake_out, LIKE = uuid);
+CREATE CAST (other.flake AS uuid) WITHOUT FUNCTION AS IMPLICIT;
+ALTER EXTENSION idgen ADD TYPE other.flake;
+CREATE TABLE other.parent (id other.flake);
+CREATE TABLE other.child () INHERITS (other.parent);
+SELECT count(*) FROM other.parent WHERE id < :id;
+ROLLBACK;
+
+DROP TABLE flakes, uuids, flake_parts, flake_tenants, flake_parent, flake_child;
 DROP DOMAIN flake_key;

@@ -59,6 +59,11 @@ SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) > clock_timestamp(
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) > at $$);
 SELECT scans($$ SELECT n FROM events WHERE uuid_time(v7) > '2025-01-07 23:00' $$);
 
+-- So does an OR of more than 100 conditions, which could take long to plan.
+SELECT arms, (SELECT bool_or(line ~ 'snowflake_time') FROM scans('SELECT FROM events WHERE ' || condition) AS line) AS left_alone
+FROM generate_series(100, 101) AS arms,
+	LATERAL (SELECT string_agg(format('snowflake_time(id) = %L', at), ' OR ') FROM events WHERE n < arms) AS list (condition);
+
 -- A function is not ours because it has our name.
 CREATE FUNCTION planner_time.flake_time(id bigint) RETURNS timestamptz LANGUAGE plpgsql IMMUTABLE
 	AS $$ BEGIN RETURN '2000-01-01'; END $$;
@@ -126,6 +131,20 @@ EXECUTE span('2025-01-05 23:00', '2025-01-06', 'default');
 EXECUTE span(NULL, '2025-01-06', 'default');
 RESET plan_cache_mode;
 
+-- A cursor that locks its rows keeps every partition for WHERE CURRENT OF, but reads only those in the range.
+BEGIN;
+DECLARE constant CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-07 23:00' FOR UPDATE;
+FETCH constant;
+DELETE FROM parts WHERE CURRENT OF constant RETURNING n;
+DECLARE limited CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) < now() - (now() - '2025-01-02')
+	ORDER BY snowflake_time(id) DESC LIMIT 5 FOR UPDATE SKIP LOCKED;
+FETCH limited;
+UPDATE parts SET n = -n WHERE CURRENT OF limited RETURNING n;
+SELECT scans($$ DECLARE shown CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) BETWEEN '2025-01-05' AND '2025-01-06' FOR UPDATE $$);
+SELECT scans($$ DECLARE shown CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
+SELECT scans($$ SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-07 23:00' FOR UPDATE $$);
+ROLLBACK;
+
 -- The range need not stop where the layout does, for as long as the partitions stop before that.
 CREATE TABLE narrow (id bigint) PARTITION BY RANGE (id);
 CREATE TABLE narrow_1 PARTITION OF narrow FOR VALUES FROM (0) TO (1000);
@@ -184,13 +203,23 @@ SELECT scans($$ SELECT n FROM by_time WHERE made(id) > '2025-01-07 23:00' ORDER 
 DROP INDEX by_time_index;
 CREATE INDEX by_time_partial ON by_time (n) WHERE snowflake_time(id) > '2025-01-07';
 SELECT scans($$ SELECT n FROM by_time WHERE snowflake_time(id) > '2025-01-07 12:00' AND n = 10000 $$);
--- an index on one partition,
+-- an index on the comparison,
+DROP INDEX by_time_partial;
+CREATE INDEX by_time_late ON by_time ((snowflake_time(id) > '2025-01-07 23:00'));
+ANALYZE by_time;
+SELECT scans($$ SELECT n FROM by_time WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
+-- an index on one partition, also through functions whose bodies are not strings,
 CREATE TABLE keyed (id bigint, n int) PARTITION BY RANGE (n);
 CREATE TABLE keyed_low PARTITION OF keyed FOR VALUES FROM (0) TO (20000);
 CREATE INDEX ON keyed_low (snowflake_time(id));
 INSERT INTO keyed TABLE by_time;
 ANALYZE keyed;
 SELECT scans($$ SELECT n FROM keyed WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
+DROP INDEX keyed_low_snowflake_time_idx;
+CREATE FUNCTION inner_time(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE RETURN snowflake_time(id);
+CREATE FUNCTION outer_time(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE RETURN inner_time(id);
+CREATE INDEX ON keyed_low (outer_time(id));
+SELECT scans($$ SELECT n FROM keyed WHERE outer_time(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
 -- a partition key, at any level,
 DROP TABLE keyed_low;
 CREATE TABLE keyed_low PARTITION OF keyed FOR VALUES FROM (0) TO (20000) PARTITION BY RANGE (snowflake_time(id));
@@ -201,12 +230,19 @@ SELECT scans($$ SELECT n FROM keyed WHERE snowflake_time(id) > now() $$);
 CREATE TABLE ancestor (id bigint);
 CREATE TABLE child (CHECK (snowflake_time(id) < '2025-01-04')) INHERITS (ancestor);
 SELECT scans($$ SELECT FROM ancestor WHERE snowflake_time(id) > '2025-01-07' $$);
--- and another table's index, reached by a join or through an equality.
+-- and another table's index, reached by a join, through an equality or for its order.
 CREATE INDEX ON events (at);
 INSERT INTO child SELECT id FROM events WHERE n = 1;
 ANALYZE child;
 SELECT scans($$ SELECT n FROM child JOIN events ON at = snowflake_time(child.id) $$);
 SELECT scans($$ SELECT n FROM child, events WHERE at = snowflake_time(child.id) AND snowflake_time(child.id) = '2025-01-01 00:01' $$);
+DROP INDEX by_time_late;
+CREATE INDEX ON by_time (n, id);
+SET enable_sort = off;
+SELECT line FROM scans($$ SELECT FROM by_time JOIN events ON at = snowflake_time(by_time.id)
+	WHERE snowflake_time(by_time.id) > '2025-01-01' ORDER BY snowflake_time(by_time.id) LIMIT 3 $$) AS line
+WHERE line ~ 'Sort|on events';
+RESET enable_sort;
 
 -- Under row security the index serves both the policy and the query, and a
 -- function that leaks still sees no hidden row.
@@ -243,6 +279,7 @@ EXECUTE recent;
 ROLLBACK;
 
 SELECT idgen_flake_bound('=', now());
+SELECT idgen_flake_bound(repeat('<', 10000), now());
 
 SET client_min_messages = warning;
 DROP SCHEMA planner_time CASCADE;

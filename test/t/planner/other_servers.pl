@@ -102,6 +102,16 @@ SQL
 sends_range("SELECT count(*) FROM parts WHERE $LAST_HOUR", 60, 'a foreign partition');
 unlike($node->sql('EXPLAIN SELECT n FROM parts WHERE snowflake_time(id) > now()'),
 	qr/Foreign Scan/, 'and it is pruned where it is too old');
+like(
+	$node->sql("EXPLAIN (VERBOSE) SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-02'"),
+	qr/Remote SQL: .*snowflake_time/,
+	'it too is still sent the decoder');
+
+$node->sql("CREATE FUNCTION idgen_uuid_bound() RETURNS int LANGUAGE plpgsql STABLE AS 'BEGIN RETURN 0; END'");
+like(
+	$node->sql("EXPLAIN SELECT n FROM bare_events WHERE $LAST_HOUR AND n > idgen_uuid_bound()"),
+	qr/Filter: \(n > idgen_uuid_bound\(\)\)/,
+	"a function of the user's is not taken for a bound because of its name");
 
 sends_range("DELETE FROM bare_events WHERE $LAST_HOUR", '', 'DELETE');
 is($node->sql('SELECT count(*), max(n) FROM events', db => 'bare'), '10020|10019', 'and removes the last hour');
