@@ -144,7 +144,7 @@ CREATE VIEW trials AS
 		outcome(fill(statement, source, format('hidden(%s)', decoder), bound)) AS expected
 	FROM shapes, unnest('{plain, parted, secured, guarded, united}'::text[]) AS source,
 		(VALUES ($$snowflake_time(%s.number, 'js53')$$, $$timestamptz '2025-03-09 03:00'$$),
-			('flake_time(%s.wide)', $$(now() - (now() - '2025-03-09 01:00'))$$),
+			('flake_time(%s.wide)', $$(timestamptz '2025-03-08 01:00' + interval '1 day')$$),
 			('uuid_v7_time(%s.v7)', $$(SELECT date '2025-03-09')::timestamptz$$)) AS kinds (decoder, bound)
 	WHERE source <> 'united' OR statement !~ '(UPDATE|DELETE FROM) @t|FOR UPDATE';
 
