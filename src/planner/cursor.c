@@ -5,8 +5,8 @@
  * UPDATE and DELETE ask the cursor for its position in each partition, and fail
  * if one is missing from its plan.  So a range that the user did not write must
  * not prune partitions while the plan is made or started.  We compute its
- *bounds as if they were written (SELECT bound), which keeps every partition in
- *the plan, and skips those outside the range only as it runs.
+ * bounds as if they were written (SELECT bound), which keeps every partition in
+ * the plan, and skips those outside the range only as it runs.
  */
 #include "postgres.h"
 

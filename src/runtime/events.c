@@ -3,7 +3,7 @@
  *		Counting waits and failures, for the view idgen_metrics.
  *
  * The counts are for the whole server, since it started.  All are of rare
- *paths, so an ID that comes at once costs nothing here.
+ * paths, so an ID that comes at once costs nothing here.
  */
 #include "postgres.h"
 
