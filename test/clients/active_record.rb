@@ -74,3 +74,6 @@ check 'which a model reads as a string', Log.find(Log.create!(parent: '8mwEUwfHi
       '8mwEUwfHiUoYBkARvO'
 $stderr = STDERR
 check 'with a warning', warnings.string.include?('unknown OID'), true
+
+DB.execute("DROP EXTENSION idgen CASCADE; #{ENV.fetch('OWN_SCHEMA_SQL')}")
+check "schema.rb forgets an extension's own schema", schema[/enable_extension "idgen.*/], 'enable_extension "idgen"'

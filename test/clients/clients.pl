@@ -3,22 +3,32 @@
 # unprivileged owner of a database of its own.
 #
 # A program prints a line for each check, with tabs between its name, what the
-# driver gave, and what it should have.
+# driver gave, and what it should have. It finds in OWN_SCHEMA_SQL the manual's
+# statements that install idgen in a schema of its own.
 
 use strict;
 use warnings;
 
 use IdgenNode;
 use IPC::Run;
+use PostgreSQL::Test::Utils qw(slurp_file);
 use Test::More;
 
 my @clients = (
 	[ node => 'node', 'node_postgres.js' ],
+	[ drizzle => 'node', 'with_drizzle.js' ],
+	[ typeorm => 'node', 'with_typeorm.js' ],
+	[ sequelize => 'node', 'with_sequelize.js' ],
+	[ knex => 'node', 'with_knex.js' ],
 	[ psycopg => '/usr/bin/python3', 'with_psycopg.py' ],
 	[ sqlalchemy => '/usr/bin/python3', 'with_sqlalchemy.py' ],
+	[ alembic => '/usr/bin/python3', 'with_alembic.py' ],
 	[ django => '/usr/bin/python3', 'with_django.py' ],
 	[ rails => '/usr/bin/ruby', 'active_record.rb' ],
-	[ jdbc => 'java', 'Jdbc.java' ]);
+	[ jdbc => 'java', 'Jdbc.java' ],
+	[ hibernate => 'java', 'HibernateBlocks.java' ]);
+
+local ($ENV{OWN_SCHEMA_SQL}) = slurp_file('docs/own-schema.md') =~ /^```sql\n(.*?)^```$/ms;
 
 my $node = IdgenNode->create('clients', conf => "listen_addresses = '127.0.0.1'\nidgen.worker_id = 7");
 my $password = $node->sql('SELECT gen_random_uuid()');
@@ -45,6 +55,17 @@ for my $client (@clients)
 	}
 	ok($finished && $output ne '', "$name: runs to its end");
 	is($errors, '', "$name: warns of nothing");
+}
+
+# The manual recommends only what has just run. Spaces and line breaks may differ.
+my $programs = join '', map { slurp_file($_) =~ s/\s//gr } glob 'test/clients/*.{js,py,rb,java}';
+my @examples = slurp_file('docs/orms.md') =~ /^```(?:js|python|ruby|java)\n(.*?)^```$/gms;
+
+cmp_ok(scalar @examples, '>', 5, "the manual's examples are found");
+for my $paragraph (map { split /\n\n+/ } @examples)
+{
+	my ($first_line) = $paragraph =~ /(\S.*)/;
+	ok(index($programs, $paragraph =~ s/\s//gr) >= 0, "a program has the manual's $first_line");
 }
 
 done_testing();

@@ -1,29 +1,13 @@
 // idgen through node-postgres. clients.pl explains the output.
 'use strict';
 
-const { inspect } = require('util');
-const pg = require('pg');
+const { client, column, value, runConnected } = require('./connection');
+const { check } = require('./report');
 const { decodeToken } = require('./token');
 
 const SNOWFLAKE = '1888944671579078978'; // A published ID of Twitter's.
 const FLAKE = '8mwEUwfHiUoYBkARvO';
 const FLAKE_HEX = '00000147e543be57109add4346dd0002';
-
-const client = new pg.Client();
-
-function check(name, actual, expected) {
-  const show = (value) => inspect(value, { breakLength: Infinity, compact: true });
-  console.log([name, show(actual), show(expected)].join('\t'));
-}
-
-async function column(text, ...values) {
-  const result = await client.query({ text, values, rowMode: 'array' });
-  return result.rows.map((row) => row[0]);
-}
-
-async function value(text, ...values) {
-  return (await column(text, ...values))[0];
-}
 
 const throughJson = (data) => JSON.parse(JSON.stringify(data));
 
@@ -102,13 +86,4 @@ async function errors() {
     [error.code, typeof error.detail, typeof error.hint], ['22003', 'string', 'string']);
 }
 
-async function main() {
-  await client.connect();
-  await client.query('CREATE EXTENSION idgen');
-  for (const checks of [keysOf64Bits, keysOf53Bits, keysOf128Bits, tokens, errors]) {
-    await checks();
-  }
-  await client.end();
-}
-
-main();
+runConnected(() => client.query('CREATE EXTENSION idgen'), keysOf64Bits, keysOf53Bits, keysOf128Bits, tokens, errors);

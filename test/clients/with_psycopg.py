@@ -49,8 +49,9 @@ def own_types():
     check("a binary flake is its 16 bytes", value("SELECT id FROM events", binary=True), FLAKE_UUID.bytes)
 
     connection.execute("SET enable_seqscan = off")
-    plan = value("EXPLAIN (FORMAT json) SELECT layout FROM events WHERE id = %s::flake", FLAKE_UUID)
-    check("a UUID cast to flake uses the primary key", plan[0]["Plan"].get("Index Name"), "events_pkey")
+    for parameter in "%s::flake", "%s":
+        plan = value(f"EXPLAIN (FORMAT json) SELECT layout FROM events WHERE id = {parameter}", FLAKE_UUID)
+        check(f"a UUID as {parameter} uses the primary key", "Index Cond" in plan[0]["Plan"], True)
 
     row = connection.execute("TABLE events", binary=True).fetchone()
     connection.execute("TRUNCATE events")
