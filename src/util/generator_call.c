@@ -8,8 +8,11 @@
 #include "postgres.h"
 
 #include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
@@ -102,17 +105,86 @@ find_generator_call(Node *expression, GeneratorCall *found)
 	return true;
 }
 
-/* In positional order, with the ones that were left out filled in. */
+/*
+ * Returns false for text that is no layout.  Such a default fails when it is
+ * used, and must not also make every reader of the catalogs fail.
+ *
+ * Our input functions take no lock or other resource, so their errors can be
+ * caught without a subtransaction.
+ */
+static bool
+try_input(Oid function, Oid ioparam, char *text, Datum *value)
+{
+	MemoryContext context = CurrentMemoryContext;
+	volatile bool valid = true;
+
+	PG_TRY();
+	{
+		*value = OidInputFunctionCall(function, text, ioparam, -1);
+	}
+	PG_CATCH();
+	{
+		if (geterrcode() != ERRCODE_INVALID_TEXT_REPRESENTATION)
+			PG_RE_THROW();
+		MemoryContextSwitchTo(context);
+		FlushErrorState();
+		valid = false;
+	}
+	PG_END_TRY();
+	return valid;
+}
+
+/*
+ * Turns 'js53'::text::snowflake_layout into a constant, and returns anything
+ * else as it is.  That is how a dump writes a layout where snowflake_layout is
+ * the domain of idgen_portable.sql.
+ */
+static Node *
+read_cast_text(Node *argument)
+{
+	Node *source;
+	Oid type;
+	Oid function;
+	Oid ioparam;
+	Datum value;
+
+	if (!IsA(argument, CoerceViaIO))
+		return argument;
+	source = (Node *) ((CoerceViaIO *) argument)->arg;
+	while (IsA(source, RelabelType))
+		source = (Node *) ((RelabelType *) source)->arg;
+	if (!IsA(source, Const) || ((Const *) source)->constisnull ||
+		(exprType(source) != TEXTOID && exprType(source) != VARCHAROID))
+		return argument;
+
+	type = exprType(argument);
+	getTypeInputInfo(type, &function, &ioparam);
+	if (!is_idgen_c_function(function) ||
+		!try_input(function, ioparam,
+				   TextDatumGetCString(((Const *) source)->constvalue), &value))
+		return argument;
+	return (Node *) makeConst(type, -1, InvalidOid, get_typlen(type), value,
+							  false, get_typbyval(type));
+}
+
+/*
+ * In positional order, with the ones that were left out filled in.  A layout
+ * that is cast from constant text counts as a constant.
+ */
 List *
 generator_arguments(const FuncExpr *call)
 {
 	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(call->funcid));
 	List *arguments;
+	ListCell *cell;
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for function %u", call->funcid);
-	arguments = expand_function_arguments(call->args, false,
-										  call->funcresulttype, tuple);
+	arguments = list_copy(expand_function_arguments(call->args, false,
+													call->funcresulttype, tuple));
 	ReleaseSysCache(tuple);
+
+	foreach (cell, arguments)
+		lfirst(cell) = read_cast_text(lfirst(cell));
 	return arguments;
 }
