@@ -1,4 +1,4 @@
--- Decoding and building Snowflake IDs, and bounds.
+-- Decoding and building Snowflake IDs, and bounds. idgen_portable.sql must print the same.
 SET DateStyle = 'ISO';
 
 -- IDs that the original systems, or other implementations of them, made.

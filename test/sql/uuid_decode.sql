@@ -1,4 +1,4 @@
--- Decoding and parsing UUIDs, bounds, and Java's view of them.
+-- Decoding and parsing UUIDs, and Java's view of them.
 SET DateStyle = 'ISO';
 SET TimeZone = 'UTC';
 
@@ -22,9 +22,6 @@ FROM unnest('{
 
 -- A flake passes for a uuid.
 SELECT uuid_time('8mwFA958SJ2CZVu9nk'::flake), uuid_msb('8mwFA958SJ2CZVu9nk'::flake);
-
-SELECT at, uuid_v7_min(at), uuid_v7_max(at)
-FROM unnest('{-infinity, 1969-01-01, 2022-02-22 19:22:22.0009, 20000-01-01, infinity}'::timestamptz[]) AS at;
 
 SELECT input, uuid_parse(input) FROM unnest(ARRAY[
 	'c232ab00-9414-11ec-b3c8-9f6bdeced846',

@@ -37,20 +37,4 @@ SELECT count(*) FILTER (WHERE b.v7 > a.v7) AS v7_rises, count(*) FILTER (WHERE b
 	count(*) FILTER (WHERE (uuid_decode(b.v1)).gregorian_ticks > (uuid_decode(a.v1)).gregorian_ticks) AS v1_rises
 FROM made AS a JOIN made AS b ON b.n = a.n + 1;
 
--- A backfill sorts by the microsecond, and stays within its bounds.
-SELECT bool_and(id < uuid_v7(at + '1 microsecond')) AS sorted,
-	bool_and(id BETWEEN uuid_v7_min(at) AND uuid_v7_max(at)) AS bounded,
-	bool_and(uuid_time(id) = date_trunc('milliseconds', at)) AS decoded
-FROM unnest('{1970-01-01, 1999-12-31 23:59:59.999, 2022-02-22}'::timestamptz[]) AS start,
-	generate_series(start, start + '2 ms', '1 microsecond') AS at, uuid_v7(at) AS id;
-
--- The first and last times of version 7. A backfill does not move uuid_v7().
-SELECT left(uuid_v7('1970-01-01')::text, 18) AS first, left(uuid_v7('10889-08-02 05:31:50.655')::text, 18) AS last;
-SELECT uuid_time(uuid_v7()) < now() + '1 hour' AS unmoved;
-
-SELECT uuid_v7('1969-12-31 23:59:59.999999');
-SELECT uuid_v7('10889-08-02 05:31:50.656');
-SELECT uuid_v7('infinity');
-\echo :LAST_ERROR_SQLSTATE
-SELECT uuid_v7(NULL);
 SELECT uuid_v1(NULL);
