@@ -21,7 +21,8 @@ override with_llvm = no
 
 # This version's scripts are built. Those of earlier versions are as released.
 PREVIOUS_VERSION = 1.0
-DATA_built = sql/idgen--$(EXTVERSION).sql sql/idgen--$(PREVIOUS_VERSION)--$(EXTVERSION).sql
+EXTENSION_SCRIPTS = sql/idgen--$(EXTVERSION).sql sql/idgen--$(PREVIOUS_VERSION)--$(EXTVERSION).sql
+DATA_built = $(EXTENSION_SCRIPTS) idgen_portable.sql
 DATA = $(filter-out %--$(EXTVERSION).sql,$(call sources,sql/released/*.sql))
 
 REGRESS = $(basename $(notdir $(call sources,test/sql/*.sql)))
@@ -45,8 +46,11 @@ $(OBJS): $(call sources,src/*.h src/*/*.h src/*/*/*.h) idgen.control | $(addsuff
 %/.dir:
 	@$(MKDIR_P) $*
 
-$(DATA_built): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/* sql/*/*/*)) | sql/.dir
+$(EXTENSION_SCRIPTS): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/* sql/*/*/*)) | sql/.dir
 	$(TOP)/sql/assemble $* >$@
+
+idgen_portable.sql: $(call sources,sql/assemble sql/portable/*)
+	$(TOP)/sql/assemble portable >$@
 
 # The second library has a makefile of its own.
 LIBPQ_GOALS = all-libpq install-libpq uninstall-libpq clean-libpq

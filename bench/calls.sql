@@ -3,15 +3,7 @@
 
 CREATE SEQUENCE plain;
 CREATE SEQUENCE cached CACHE 1000;
-CREATE SEQUENCE per_shard;
-
--- The usual hand-made Snowflake: clock, shard, and a sequence modulo 1024.
-CREATE FUNCTION instagram_style() RETURNS bigint LANGUAGE plpgsql AS $$
-BEGIN
-	RETURN ((extract(epoch FROM clock_timestamp()) * 1000)::bigint - 1314220021721) << 23
-		| (5 << 10) | (nextval('per_shard') % 1024);
-END
-$$;
+\ir instagram_style.sql
 
 -- "n" is an ID of the default layout.
 CREATE TABLE comparisons (position serial, ours text, theirs text, label text, needs text);

@@ -40,11 +40,24 @@ sub make
 	return run('make', '--silent', '--jobs=2', '-C', $tree, @arguments);
 }
 
+sub portable_script_runs
+{
+	my ($node, $source, $directory) = @_;
+
+	$node->sql("CREATE ROLE owner LOGIN; CREATE DATABASE app OWNER owner");
+	is( $node->sql(qq{\\i '$directory/idgen_portable.sql'
+			SELECT snowflake_worker(snowflake_nextval('default', 5))}, db => 'app', user => 'owner'),
+		5, "$source: a database's owner can run idgen_portable.sql");
+	$node->sql('DROP DATABASE app; DROP ROLE owner');
+	return;
+}
+
 # Starts a copy of the server that lacks idgen, and calls $install with the
-# directory that stands for its "/".
+# directory that stands for its "/". $portable_in is a directory whose
+# idgen_portable.sql is tried before that.
 sub fills_a_table
 {
-	my ($source, $install) = @_;
+	my ($source, $install, $portable_in) = @_;
 	my $root = "$work/$source-root";
 
 	run('cp', '-R', "$ENV{SANDBOX}/install", $root);
@@ -58,7 +71,10 @@ sub fills_a_table
 	like($node->error_of('CREATE EXTENSION idgen'), qr/idgen\.control|not available/,
 		"$source: the server starts without idgen");
 
+	portable_script_runs($node, "$source, on a server without idgen", $portable_in) if $portable_in;
+
 	$install->($root);
+	portable_script_runs($node, $source, $root . run($ENV{PG_CONFIG}, '--sharedir') . '/extension');
 	is( $node->sql(q{
 			CREATE EXTENSION idgen;
 			CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval(), item int);
@@ -77,8 +93,8 @@ sub fills_a_table
 
 sub installs_with_make
 {
-	my ($source, $tree) = @_;
-	fills_a_table($source, sub { make($tree, 'install', "DESTDIR=$_[0]") });
+	my ($source, $tree, $portable_in) = @_;
+	fills_a_table($source, sub { make($tree, 'install', "DESTDIR=$_[0]") }, $portable_in);
 	return;
 }
 
@@ -120,11 +136,11 @@ append_to_file("$clone/notes.txt", 'not for publication');
 make($clone, 'dist');
 is_deeply(
 	archive_listing($clone),
-	[ sort map { "$name/$_" } 'META.json', split /\n/, run('git', '-C', $clone, 'ls-files') ],
-	'archive: it holds the tracked files and META.json, and nothing else');
+	[ sort map { "$name/$_" } 'META.json', 'idgen_portable.sql', split /\n/, run('git', '-C', $clone, 'ls-files') ],
+	'archive: it holds the tracked files, META.json and idgen_portable.sql, and nothing else');
 run('unzip', "$clone/dist/$name.zip", '-d', $work);
 check_metadata($unpacked);
-installs_with_make('archive', $unpacked);
+installs_with_make('archive', $unpacked, $unpacked);
 make($unpacked, 'dist');
 is_deeply(archive_listing($unpacked), archive_listing($clone), 'archive: make dist works in it, after a build too');
 

@@ -1,0 +1,82 @@
+-- idgen without its C library: Snowflake IDs and version 7 UUIDs in SQL and
+-- PL/pgSQL. The manual's page is docs/portable.md.
+--
+-- This is one statement, so it installs everything or nothing, however it is
+-- run. It installs into the current schema, and writes that schema's name into
+-- each file below.
+--
+-- No other role's function or operator may be taken for one of ours. A body
+-- written as RETURN or BEGIN ATOMIC chooses them now, from pg_catalog and by
+-- their full names. A PL/pgSQL body chooses as it runs, so it calls our functions
+-- with exactly their declared types, and has a search_path of its own. Three that
+-- make every ID cannot afford to set one, and name everything in full instead.
+
+DO $installer$
+DECLARE
+	-- Pairs of a file's name and its text.
+	files CONSTANT pg_catalog.text[] := ARRAY[
+@files@
+	];
+	target CONSTANT pg_catalog.text := pg_catalog.current_schema();
+	callers_path CONSTANT pg_catalog.text := pg_catalog.current_setting('search_path');
+	file pg_catalog.text[];
+	is_installed boolean;
+	obstacle pg_catalog.text;
+BEGIN
+	PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+
+	IF current_setting('server_version_num')::integer < 140000 THEN
+		RAISE feature_not_supported USING
+			MESSAGE = 'the portable idgen needs PostgreSQL 14 or later',
+			HINT = 'Upgrade the server.';
+	END IF;
+	IF EXISTS (SELECT FROM pg_extension WHERE extname = 'idgen') THEN
+		RAISE duplicate_object USING
+			MESSAGE = 'the extension idgen is installed in this database',
+			DETAIL = 'The portable idgen would count on its own, and the two could make the same ID.',
+			HINT = 'Use the extension, which has all the same functions for IDs.';
+	END IF;
+	IF target IS NULL OR target ~ E'^pg_|["$''\\\\\n\r]' THEN
+		RAISE invalid_schema_name USING
+			MESSAGE = coalesce('cannot install the portable idgen in schema "' || target || '"',
+				'no schema has been selected for the portable idgen'),
+			HINT = 'Start search_path with an ordinary schema whose name has no quote, dollar sign, backslash or line break.';
+	END IF;
+
+	SELECT nspname INTO obstacle
+	FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+	WHERE (relname, relkind) = ('idgen_portable_counter_1ms', 'S') AND relpersistence <> 't' AND nspname <> target
+		AND pg_has_role(relowner, 'USAGE');
+	IF FOUND THEN
+		RAISE duplicate_object USING
+			MESSAGE = format('the portable idgen is already installed in schema "%s"', obstacle),
+			DETAIL = 'A second copy would count on its own, and the two could make the same ID.',
+			HINT = 'To update it, start search_path with that schema.';
+	END IF;
+
+	-- Replacing an object would destroy it, and leave its owner free to change it.
+	is_installed := to_regclass(format('%I.idgen_portable_counter_1ms', target)) IS NOT NULL;
+	SELECT format('%s of role "%s"', pg_describe_object(catalog, object, 0), pg_get_userbyid(owner)) INTO obstacle
+	FROM (
+		SELECT tableoid, oid, proname, pronamespace, proowner FROM pg_proc
+		UNION ALL SELECT tableoid, oid, relname, relnamespace, relowner FROM pg_class
+		UNION ALL SELECT tableoid, oid, typname, typnamespace, typowner FROM pg_type
+	) AS objects (catalog, object, name, namespace, owner)
+	WHERE namespace = quote_ident(target)::regnamespace
+		AND name IN (SELECT (regexp_matches(files::text, '@schema@[.]([a-z0-9_]+)', 'g'))[1])
+		AND NOT (is_installed AND pg_get_userbyid(owner) = current_user);
+	IF FOUND THEN
+		RAISE duplicate_object USING
+			MESSAGE = format('%s has a name that the portable idgen needs', obstacle),
+			HINT = 'To update the portable idgen, run this as the role that installed it. '
+				'Otherwise rename that object, or use another schema.';
+	END IF;
+
+	FOREACH file SLICE 1 IN ARRAY files LOOP
+		CONTINUE WHEN is_installed AND file[1] LIKE '%.once.sql';
+		EXECUTE replace(file[2], '@schema@', quote_ident(target));
+	END LOOP;
+
+	PERFORM set_config('search_path', callers_path, true);
+END
+$installer$;

@@ -1,0 +1,141 @@
+
+# Moving between idgen_portable.sql and the extension, by the steps of
+# docs/portable.md and with the clock behind.
+
+use strict;
+use warnings;
+
+use IPC::Run;
+use PortableNode;
+use PostgreSQL::Test::Utils qw(slurp_file);
+use Test::More;
+
+my $node = PortableNode->create('portable', fake_clock => 1);
+my $other = IdgenNode->create('extension');
+
+# The blocks of a language in one section of the page.
+sub manual
+{
+	my ($heading, $language) = @_;
+	my ($section) = slurp_file('docs/portable.md') =~ /^## $heading\n(.*?)(?=^## |\z)/ms;
+
+	return join('', $section =~ /^ *```$language\n(.*?)^ *```$/gms) || BAIL_OUT("no $language in $heading");
+}
+
+sub move_orders
+{
+	my ($source, $target, $name) = @_;
+	my $output;
+
+	local @ENV{qw(SOURCE TARGET)} = ($source, $target);
+	ok(IPC::Run::run([ 'bash', '-o', 'pipefail', '-c', manual('Moving tables', 'sh') ], '>&', \$output), $name) or diag($output);
+	return;
+}
+
+my $IN_APP = $node->connstr('app') . ' user=owner';
+my $ADVANCE = manual('Moving tables', 'sql');
+my $INSERT_IS_NEWEST = 'INSERT INTO orders DEFAULT VALUES RETURNING id > (SELECT max(id) FROM orders)';
+my $COLUMNS = q{SELECT column_name, generator, layout FROM idgen_columns WHERE relation = 'orders'::regclass ORDER BY 1};
+
+$other->sql(<<'END');
+	CREATE TABLE orders (
+		id bigint PRIMARY KEY DEFAULT snowflake_generate(),
+		short bigint DEFAULT snowflake_nextval('js53'),
+		shard bigint DEFAULT snowflake_generate(worker => 3, layout => 'twitter,epoch=1 Feb 2025'),
+		uuid uuid DEFAULT uuid_v7(),
+		made_at timestamptz GENERATED ALWAYS AS (snowflake_time(short, 'js53')) STORED,
+		CHECK (id >= snowflake_min('2025-01-01 00:00+00', 'default')));
+	CREATE INDEX ON orders (snowflake_worker(shard, 'twitter,epoch=2025-02-01'));
+	INSERT INTO orders SELECT FROM generate_series(1, 1000)
+END
+my $columns = $other->sql($COLUMNS);
+
+$node->set_clock(-10);
+move_orders($other->connstr('postgres'), $IN_APP, 'a table of the extension restores onto the script');
+is($node->sql("BEGIN; $INSERT_IS_NEWEST; ROLLBACK"), 'f', 'whose clock is behind');
+is($node->sql("$ADVANCE $INSERT_IS_NEWEST"), "\nt", 'after the manual\'s step, new IDs are above the restored ones');
+
+$node->set_clock(10);
+$node->sql('INSERT INTO orders SELECT FROM generate_series(1, 1000)');
+$other->sql('DROP TABLE orders');
+move_orders($IN_APP, $other->connstr('postgres'), 'and it restores back');
+is($other->sql("BEGIN; $INSERT_IS_NEWEST; ROLLBACK"), 'f', 'onto a server whose clock is behind');
+is($other->sql("$ADVANCE $INSERT_IS_NEWEST"), "\nt", 'where the step does the same');
+
+# The dump has written each layout as a cast of text.
+like($other->sql(q{SELECT string_agg(pg_get_expr(adbin, adrelid), ' ') FROM pg_attrdef}), qr/'js53'::text/, 'the layouts came back as text');
+is($other->sql($COLUMNS), $columns, 'idgen_columns reads them');
+like($other->error_of('SET idgen.check_layouts = error; SELECT snowflake_time(short) FROM orders'),
+	qr/has layout "js53"/, 'so does idgen.check_layouts');
+like($other->sql(q{INSERT INTO orders (short) VALUES (snowflake_max('2100-01-01', 'js53')); CREATE INDEX ON orders (short); SELECT * FROM idgen_check()}),
+	qr/orders.*short/, 'and idgen_check()');
+is( $other->sql(<<'END'), '3', 'COPY still inserts in batches');
+	TRUNCATE orders;
+	CREATE FUNCTION still_empty() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN RETURN pg_relation_size('orders') = 0; END $$;
+	ALTER TABLE orders ADD n integer CHECK (still_empty());
+	COPY orders (n) FROM PROGRAM 'seq 3';
+	SELECT count(DISTINCT short) FROM orders
+END
+
+$node->sql(<<'END');
+	DROP TABLE orders;
+	CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate('js53')) PARTITION BY RANGE (id)
+END
+$other->sql('DROP TABLE orders');
+move_orders($IN_APP, $other->connstr('postgres'), 'a partitioned table restores onto the extension');
+is( $other->sql(<<'END'), '1', 'which gives it partitions of its layout');
+	SELECT count(*) FROM snowflake_create_partitions('orders', step => '1 month', since => '2030-01-01', until => '2030-02-01') \gset
+	INSERT INTO orders VALUES (snowflake_min('2030-01-15', 'js53')) RETURNING 1
+END
+
+# A whole database takes its counters along.
+$node->sql(<<'END');
+	DROP TABLE orders;
+	CALL idgen_portable_configure(worker_id => 7);
+	CREATE DOMAIN short_key AS bigint DEFAULT snowflake_nextval('js53');
+	CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate(), short short_key UNIQUE, uuid uuid DEFAULT uuid_v7());
+	CREATE TABLE parts (id bigint DEFAULT snowflake_generate('sonyflake')) PARTITION BY RANGE (id);
+	CREATE TABLE part PARTITION OF parts DEFAULT;
+	CREATE VIEW recent AS SELECT snowflake_time(id) FROM orders;
+	INSERT INTO orders SELECT FROM generate_series(1, 100)
+END
+$node->sql('CREATE DATABASE restored OWNER owner', $node->extension);
+ok(IPC::Run::run([ 'pg_dump', $IN_APP ], '|', [ $node->psql_command('restored'), '-v', 'ON_ERROR_STOP=1' ], '>', \my $ignored),
+	'the owner dumps and restores a whole database');
+$node->set_clock(5);
+is($node->sql("$INSERT_IS_NEWEST, snowflake_worker(id)", db => 'restored'), 't|7', 'with its counters and worker');
+
+my $STEPS = manual('Moving to the extension', 'sql');
+is($node->state_of($STEPS), '2BP01', 'a view stops the hand-over');
+$node->sql('DROP VIEW recent');
+is($node->state_of($STEPS), '55000', 'so does another worker ID');
+$node->sql('ALTER DATABASE app SET idgen.worker_id = 7', $node->extension);
+$node->set_clock(-60);
+is($node->state_of($STEPS), '22008', 'and a clock that is far behind');
+$node->set_clock(20);
+is($node->sql($INSERT_IS_NEWEST), 't', 'the script works on after each');
+
+# Clients insert throughout. One transaction takes its ID, which is the newest,
+# only when the hand-over is already waiting for it.
+$node->set_clock(15);
+my $clients = $node->start_pgbench('INSERT INTO orders DEFAULT VALUES', '--client=4', '--protocol=prepared', '--time=3', '-U', 'owner', 'app');
+$node->await('SELECT count(*) > 200 FROM orders', db => 'app');
+my ($open, $mover) = ($node->owner_session, $node->owner_session);
+$open->query_safe('BEGIN; SELECT snowflake_nextval()');
+$node->send_on($mover, $STEPS);
+$node->await(q{SELECT count(*) = 1 FROM pg_stat_activity WHERE query ~ 'hand_over[(][)];' AND wait_event = 'relation'
+	AND pg_blocking_pids(pid) && ARRAY(SELECT pid FROM pg_stat_activity WHERE state = 'idle in transaction')});
+my $latest = $open->query_safe(q{SELECT FROM idgen_advance(clock_timestamp() + '12 s') \gset
+	SELECT snowflake_nextval()});
+$open->query_safe('COMMIT');
+like($mover->query('\echo :LAST_ERROR_SQLSTATE'), qr/^00000\z/m, 'the manual\'s steps succeed');
+$_->quit for $open, $mover;
+like($clients->(), qr/processed: [1-9]/, 'no insert of the clients fails');
+
+is($node->sql("INSERT INTO orders DEFAULT VALUES RETURNING id > $latest, short > (SELECT max(short) FROM orders), snowflake_worker(id)"),
+	't|t|7', 'the extension goes on above the script\'s newest ID');
+is($node->sql(q{SELECT string_agg(relation || '.' || column_name, ' ' ORDER BY relation::text, column_name) FROM idgen_columns}),
+	'orders.id orders.short orders.uuid part.id parts.id', 'every default calls it');
+is($node->sql(q{SELECT count(*) FROM pg_proc WHERE proname ~ '^idgen_portable'}), '0', 'and the script is gone');
+
+done_testing();
