@@ -23,13 +23,13 @@ override with_llvm = no
 PREVIOUS_VERSION = 1.0
 EXTENSION_SCRIPTS = sql/idgen--$(EXTVERSION).sql sql/idgen--$(PREVIOUS_VERSION)--$(EXTVERSION).sql
 DATA_built = $(EXTENSION_SCRIPTS) idgen_portable.sql
-DATA = $(filter-out %--$(EXTVERSION).sql,$(call sources,sql/released/*.sql))
+DATA = $(filter-out %--$(EXTVERSION).sql,$(call sources,sql/released/*.sql prometheus/*.yaml))
 
 REGRESS = $(basename $(notdir $(call sources,test/sql/*.sql)))
 REGRESS_OPTS = --inputdir=$(TOP)/test --load-extension=idgen --encoding=UTF8 --no-locale
 
 # These goals install what they lack, so they must work without PGXS.
-SUITES = test-clients test-packages test-patroni test-citus
+SUITES = test-clients test-packages test-prometheus test-patroni test-citus
 STANDALONE_GOALS = demo cluster-demo test test-slow test-upgrade test-sanitize $(SUITES) \
 	torture bench lint dist deb freeze
 

@@ -59,6 +59,7 @@ sub fills_a_table
 {
 	my ($source, $install, $portable_in) = @_;
 	my $root = "$work/$source-root";
+	my $installed = $root . run($ENV{PG_CONFIG}, '--sharedir') . '/extension';
 
 	run('cp', '-R', "$ENV{SANDBOX}/install", $root);
 	find(sub { unlink if /^idgen/ }, $root);
@@ -74,7 +75,9 @@ sub fills_a_table
 	portable_script_runs($node, "$source, on a server without idgen", $portable_in) if $portable_in;
 
 	$install->($root);
-	portable_script_runs($node, $source, $root . run($ENV{PG_CONFIG}, '--sharedir') . '/extension');
+	portable_script_runs($node, $source, $installed);
+	is(slurp_file("$installed/$_"), slurp_file("prometheus/$_"), "$source: $_ is installed")
+	  for qw(idgen_queries.yaml idgen_alerts.yaml);
 	is( $node->sql(q{
 			CREATE EXTENSION idgen;
 			CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval(), item int);

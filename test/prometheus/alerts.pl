@@ -54,7 +54,7 @@ sub export
 	my ($node, $address) = @_;
 
 	local $ENV{DATA_SOURCE_NAME} = $node->connstr('postgres') . ' user=prometheus sslmode=disable';
-	serve($address, qw(prometheus-postgres-exporter --extend.query-path=prometheus/queries.yaml));
+	serve($address, qw(prometheus-postgres-exporter --extend.query-path=prometheus/idgen_queries.yaml));
 	return poll('the exporter', sub { my $page = $http->get("http://$address/metrics"); $page->{success} && $page->{content} });
 }
 
@@ -105,7 +105,7 @@ like(export($standby, free_address()), qr/^idgen_worker_id\S* NaN\n.*^pg_exporte
 my $directory = PostgreSQL::Test::Utils::tempdir;
 append_to_file("$directory/prometheus.yaml", <<"END");
 global: {scrape_interval: 1s, evaluation_interval: 500ms}
-rule_files: ['@{[ getcwd ]}/prometheus/alerts.yaml']
+rule_files: ['@{[ getcwd ]}/prometheus/idgen_alerts.yaml']
 scrape_configs: [{job_name: postgres, static_configs: [{targets: ['$exporter']}]}]
 END
 serve($prometheus, 'prometheus', "--config.file=$directory/prometheus.yaml", "--storage.tsdb.path=$directory/data");
@@ -181,7 +181,7 @@ raises('the check has findings', IdgenCheckErrors => qr/1 errors in postgres/, I
 my %remaining = alerts();
 ok(!$remaining{$_}, "$_ ends with its cause") for qw(IdgenLeadUsedUp IdgenLeaseNotExtended);
 
-my @rules = slurp_file('prometheus/alerts.yaml') =~ /alert: (\w+)/g;
+my @rules = slurp_file('prometheus/idgen_alerts.yaml') =~ /alert: (\w+)/g;
 is_deeply([ sort keys %seen ], [ sort @rules ], 'every rule was set off');
 
 $_->kill_kill for values %programs;

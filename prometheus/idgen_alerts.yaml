@@ -1,4 +1,4 @@
-# Alert rules on the metrics of queries.yaml. List this file under rule_files.
+# Alert rules on the metrics of idgen_queries.yaml. List this file under rule_files.
 #
 # Counts and the clock's lead belong to a server, and each of its databases
 # reports the same, so these rules fold the label datname away.

@@ -1,4 +1,4 @@
-# Queries for the Prometheus postgres exporter: --extend.query-path=queries.yaml
+# Queries for the Prometheus postgres exporter: --extend.query-path=idgen_queries.yaml
 #
 # Its role must be a member of pg_monitor, with idgen's schema in its search_path.
 
