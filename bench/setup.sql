@@ -47,3 +47,37 @@ CREATE FUNCTION median(sample float8[]) RETURNS numeric LANGUAGE sql
 CREATE FUNCTION median_and_range(sample float8[]) RETURNS text LANGUAGE sql
 	RETURN format('%s (%s to %s)',
 		round(median(sample), 2), round(percentile(sample, 0), 2), round(percentile(sample, 1), 2));
+
+-- Times "SELECT count(expression) FROM source" for two expressions, 21 times in
+-- alternating order, and returns a row's nanoseconds in each round.
+CREATE FUNCTION paired_runs(ours text, theirs text, source text, rows int, OUT ours_ns float8, OUT theirs_ns float8)
+	RETURNS SETOF record LANGUAGE plpgsql AS $$
+DECLARE
+	query CONSTANT text := 'SELECT count(%s) FROM ' || source;
+BEGIN
+	-- Round 0 warms up.
+	FOR round IN 0..21 LOOP
+		IF round % 2 = 0 THEN
+			ours_ns := seconds_for(format(query, ours)) * 1e9 / rows;
+			theirs_ns := seconds_for(format(query, theirs)) * 1e9 / rows;
+		ELSE
+			theirs_ns := seconds_for(format(query, theirs)) * 1e9 / rows;
+			ours_ns := seconds_for(format(query, ours)) * 1e9 / rows;
+		END IF;
+		CONTINUE WHEN round = 0;
+		RETURN NEXT;
+	END LOOP;
+	PERFORM pg_sleep_for(clock_lead) FROM idgen_status;
+END
+$$;
+
+CREATE FUNCTION compare_calls(ours text, theirs text, source text, rows int, OUT times_as_fast numeric,
+	OUT lower_quartile numeric, OUT upper_quartile numeric, OUT ours_ns numeric, OUT theirs_ns numeric)
+	LANGUAGE sql VOLATILE
+BEGIN ATOMIC
+	SELECT round(median(ratios), 2), round(percentile(ratios, 0.25), 2), round(percentile(ratios, 0.75), 2),
+		round(median(ours_ns)), round(median(theirs_ns))
+	FROM (
+		SELECT array_agg(theirs_ns / ours_ns) AS ratios, array_agg(ours_ns) AS ours_ns, array_agg(theirs_ns) AS theirs_ns
+		FROM paired_runs(ours, theirs, source, rows)) AS runs;
+END;
