@@ -1,5 +1,12 @@
 -- Questions about the catalogs that the check, the conversion and the partition functions share.
 
+CREATE FUNCTION idgen_has_citus() RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')
+$$;
+COMMENT ON FUNCTION idgen_has_citus() IS 'internal: whether this database has Citus and its catalogs';
+
 CREATE FUNCTION idgen_type_holds(type pg_catalog.oid, typmod integer, id bigint) RETURNS boolean
 	LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
 AS $$

@@ -12,13 +12,6 @@ AS $$
 $$;
 COMMENT ON FUNCTION idgen_has_standbys() IS 'internal: whether this server is a standby, or has one';
 
-CREATE FUNCTION idgen_has_citus() RETURNS boolean
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')
-$$;
-COMMENT ON FUNCTION idgen_has_citus() IS 'internal: whether this database has Citus and its catalogs';
-
 -- This is all that src/worker/derived_worker.c goes by.
 CREATE FUNCTION idgen_has_citus_group() RETURNS boolean
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp

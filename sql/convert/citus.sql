@@ -4,7 +4,7 @@ CREATE FUNCTION idgen_convert_citus_tables() RETURNS TABLE (relation pg_catalog.
 	LANGUAGE plpgsql STABLE ROWS 10 SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-	IF EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+	IF @extschema@.idgen_has_citus() THEN
 		RETURN QUERY
 		SELECT logicalrelid, CASE WHEN partkey IS NOT NULL THEN column_to_column_name(logicalrelid, partkey)::name END
 		FROM pg_dist_partition;
@@ -19,7 +19,7 @@ CREATE FUNCTION idgen_convert_is_in_citus(relation pg_catalog.regclass, sequence
 	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-	IF NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN
+	IF NOT @extschema@.idgen_has_citus() THEN
 		RETURN false;
 	END IF;
 	RETURN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = relation)
