@@ -72,12 +72,15 @@ new_database('carried');
 $node->sql(<<'END', %at);
 	INSERT INTO orders (item) VALUES ('tea');
 	INSERT INTO events (layout) VALUES ('js53'), ('time=40,sequence=11,worker=7,tick=10ms,epoch=2025-01-01');
+	CREATE SEQUENCE uuid_counter;
 	CREATE SCHEMA "Other schema";
 	CREATE TABLE "Other schema".logs (
 		"The ID" bigint DEFAULT snowflake_generate('js53'),
 		code text DEFAULT snowflake_to_text(snowflake_nextval(), 'base62'),
 		trace uuid DEFAULT uuid_v7(),
 		ticket bigint DEFAULT sequencer_nextval('tickets'),
+		label text DEFAULT 'public.flakes/' || nextval('uuid_counter') || uuid_v4(),
+		origin uuid DEFAULT '8mwFA958SJ2CZVu9nk'::flake,
 		line serial) PARTITION BY RANGE ("The ID");
 	CREATE TABLE other_logs PARTITION OF "Other schema".logs DEFAULT;
 	SELECT sequencer_create('tickets');
