@@ -7,6 +7,7 @@ use warnings;
 
 use IPC::Run;
 use PortableNode;
+use PostgreSQL::Test::Utils qw(append_to_file slurp_file);
 use Test::More;
 use Time::HiRes qw(sleep time);
 
@@ -154,22 +155,19 @@ my $script = "BEGIN; SAVEPOINT step;\n" . <<"END" x 400 . "COMMIT;\n";
 	WHERE pid = pg_backend_pid() AND (relation = 'idgen_portable_lock'::regclass OR locktype = 'advisory');
 	ROLLBACK TO step;
 END
-my @output = ('') x 4;
-my @victims = map { IPC::Run::start([ $node->psql_command ], '<', \"$script", '>&', \$output[$_]) } 0 .. $#output;
+my $input = $node->basedir . '/cancelled.sql';
+append_to_file($input, $script);
+my @outputs = map { "$input.$_.out" } 1 .. 4;
+my @victims = map { IPC::Run::start([ $node->psql_command ], '<', $input, '>&', $_) } @outputs;
 my $cancels = $node->start_pgbench(<<'END', '--time=120', '-U', 'owner', 'app');
 	\set pause random(0, 6000)
 	\sleep :pause us
 	SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE query LIKE 'INSERT INTO ids%' AND state = 'active';
 END
-while (grep { $_->pumpable } @victims)
-{
-	$_->pump_nb for grep { $_->pumpable } @victims;
-	sleep 0.01;
-}
 $_->finish for @victims;
 $cancels->(1);
 
-my $printed = join '', @output;
+my $printed = join '', map { slurp_file($_) } @outputs;
 cmp_ok(scalar(() = $printed =~ /function (public[.])?idgen_portable_move/g), '>', 10, 'cancels hit the move of a counter');
 unlike($printed, qr/kept a lock/, 'no cancel leaves a lock held');
 is_deeply([ grep { !/canceling statement|transaction is aborted/ } $printed =~ /ERROR: +(.*)/g ], [], 'or causes another error');
