@@ -28,9 +28,12 @@ COMMENT ON FUNCTION @schema@.idgen_advance(timestamptz) IS
 	'makes later Snowflake IDs newer than that time, which may lie up to 15 seconds ahead';
 
 -- A counter that can still issue IDs is left alone, so a needless reset is harmless.
+--
+-- This is no SECURITY DEFINER, or a grant of all functions or a restore with
+-- --no-acl would let other roles make IDs repeat.
 CREATE OR REPLACE FUNCTION @schema@.idgen_reset(
 	dry_run boolean DEFAULT true, OUT repeat_since timestamptz, OUT repeat_until timestamptz)
-	LANGUAGE plpgsql VOLATILE STRICT SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	clock_ms bigint;

@@ -1,6 +1,7 @@
 -- Checking a generator's arguments. If they are constant, the planner does this
 -- once for a statement.
 
+-- Not for PL/pgSQL bodies, which would prefer another role's function of the exact type.
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_required(argument anyelement, name text) RETURNS anyelement
 	LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp
 AS $$

@@ -28,7 +28,8 @@ DECLARE
 	unix_us CONSTANT numeric := extract(epoch FROM generated_at) * 1000000;
 BEGIN
 	IF generated_at IS NULL THEN
-		PERFORM @schema@.idgen_portable_required(generated_at, 'generated_at');
+		RAISE null_value_not_allowed USING
+			MESSAGE = 'argument "generated_at" must not be null', HINT = 'Pass a value for "generated_at".';
 	ELSIF unix_us < 0 OR unix_us >= (1::bigint << 48) * 1000 THEN
 		RAISE datetime_field_overflow USING
 			MESSAGE = format('a version 7 UUID cannot hold the time %s', generated_at),

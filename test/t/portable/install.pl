@@ -116,9 +116,8 @@ $node->sql(<<'END', user => 'app_user');
 	SELECT DISTINCT format('CREATE FUNCTION "Our IDs".%I(%s) RETURNS bigint LANGUAGE plpgsql AS %L', proname,
 		array_to_string(types[:n - 1] || other || types[n + 1:], ', '), 'BEGIN RAISE ''captured''; END')
 	FROM pg_proc, LATERAL (SELECT ARRAY(SELECT unnest(proargtypes::oid[])::regtype)) AS declared (types),
-		generate_series(1, pronargs) AS n, unnest('{integer, bigint, numeric, text}'::regtype[]) AS other
-	WHERE pronamespace = '"Our IDs"'::regnamespace AND proname ~ '^idgen_portable_' AND other <> types[n]
-		AND proname <> 'idgen_portable_required' \gexec
+		generate_series(1, pronargs) AS n, unnest('{integer, bigint, numeric, text, timestamptz}'::regtype[]) AS other
+	WHERE pronamespace = '"Our IDs"'::regnamespace AND proname ~ '^idgen_portable_' AND other <> types[n] \gexec
 	CREATE TEMP VIEW operators AS
 		SELECT * FROM pg_operator WHERE ARRAY[oprleft, oprright] <@ '{integer, bigint, text}'::regtype[]::oid[];
 	SELECT format('CREATE FUNCTION second.%I(%s) RETURNS %s LANGUAGE plpgsql AS %L',
@@ -142,6 +141,13 @@ is( $node->error_of(<<"END"), '', 'no look-alike is called');
 		"Our IDs".snowflake_nextval(), "Our IDs".snowflake_lastval()
 	FROM events
 END
+is($node->state_of("SELECT $_(NULL)", %in_schema), '22004', "nor when $_ refuses NULL") for qw(uuid_v7 snowflake_nextval);
+
+# A restore with --no-acl leaves every function open in the same way.
+$node->sql('GRANT EXECUTE ON ALL ROUTINES IN SCHEMA "Our IDs" TO app_user');
+is($node->state_of($_, %in_schema, user => 'app_user'), '42501', "a grant of all functions does not allow $_")
+  for 'SELECT idgen_reset(false)', 'SELECT idgen_portable_move(1, 0::bigint, 0::bigint)';
+
 $node->sql('REVOKE ALL ON SCHEMA "Our IDs" FROM app_user');
 is($node->error_of($INSERT, user => 'app_user'), '', 'a role needs no right but INSERT to use a default');
 
