@@ -1,6 +1,10 @@
 -- Replacing the portable idgen with the extension, in one transaction.
 
 -- Its search_path makes the expressions name our schema.
+--
+-- Reading a constant such as '{1}'::some_domain[] runs the domain's CHECK, which
+-- may be another role's code. So a default is left out if it uses a type that is
+-- neither built in nor a domain, whose constants are those of its base type.
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_defaults(OUT alter_command text, OUT expression text) RETURNS SETOF record
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
@@ -9,6 +13,10 @@ BEGIN ATOMIC
 		FROM pg_depend JOIN pg_proc ON (refclassid, refobjid) = (pg_proc.tableoid, pg_proc.oid)
 		WHERE pronamespace = (SELECT relnamespace FROM pg_class WHERE oid = @schema@.idgen_portable_counter(1))
 			AND proname ~ '^(snowflake_|uuid_v7|uuid_time)'
+		EXCEPT
+		SELECT classid, objid
+		FROM pg_depend JOIN pg_type ON (refclassid, refobjid) = (pg_type.tableoid, pg_type.oid)
+		WHERE typtype <> 'd'
 	)
 	SELECT format('ALTER TABLE ONLY %s ALTER %I', adrelid::regclass, attname), pg_get_expr(adbin, adrelid)
 	FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)

@@ -138,4 +138,40 @@ is($node->sql(q{SELECT string_agg(relation || '.' || column_name, ' ' ORDER BY r
 	'orders.id orders.short orders.uuid part.id parts.id', 'every default calls it');
 is($node->sql(q{SELECT count(*) FROM pg_proc WHERE proname ~ '^idgen_portable'}), '0', 'and the script is gone');
 
+# Each length of tick on its own, with the clock set back after its newest ID.
+my $clock = 30;
+for my $tick (qw(1ms 10ms 100ms 1s))
+{
+	my $fill = 'INSERT INTO keys SELECT FROM generate_series(1, 10) RETURNING id';
+
+	$node->sql("CREATE DATABASE tick_$tick OWNER owner", $node->extension);
+	$node->install(db => "tick_$tick");
+	$node->set_clock($clock += 30);
+	my @old = split /\n/, $node->sql(<<"END", db => "tick_$tick");
+		CREATE TABLE keys (id bigint DEFAULT snowflake_generate('time=41,sequence=8,tick=$tick', 0));
+		$fill
+END
+	$node->set_clock($clock - 5);
+	$node->sql('CALL idgen_portable_hand_over()', db => "tick_$tick");
+	$node->stop('immediate');
+	$node->start;
+	cmp_ok((split /\n/, $node->sql($fill, db => "tick_$tick"))[0], '>', $old[-1], "the hand-over of ticks of $tick outlasts a crash");
+}
+
+# Reading the constant '{1}' runs its domain's CHECK, as whoever reads it.
+my %superuser = ($node->extension, db => 'restored');
+$node->sql('CREATE ROLE tenant LOGIN; CREATE SCHEMA AUTHORIZATION tenant; CALL idgen_portable_configure(0)', %superuser);
+$node->sql(<<'END', db => 'restored', user => 'tenant');
+	CREATE FUNCTION is_tenant() RETURNS boolean LANGUAGE plpgsql
+		AS $$ BEGIN IF current_user <> 'tenant' THEN RAISE 'captured'; END IF; RETURN true; END $$;
+	CREATE DOMAIN checked AS bigint CHECK (is_tenant());
+	CREATE TABLE plain (id checked DEFAULT snowflake_generate());
+	CREATE TABLE constant (id bigint DEFAULT snowflake_generate() * cardinality('{1}'::checked[]))
+END
+$node->sql('DROP VIEW recent', %superuser);
+like($node->error_of($STEPS, %superuser), qr/2BP01.*column id of table tenant.constant/s, 'a superuser\'s hand-over runs no code of a table\'s owner');
+$node->sql("DROP TABLE tenant.constant; $STEPS", %superuser);
+is($node->sql('INSERT INTO plain DEFAULT VALUES RETURNING snowflake_worker(id)', db => 'restored', user => 'tenant'),
+	'1', 'and moves that owner\'s other defaults');
+
 done_testing();
