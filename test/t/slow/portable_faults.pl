@@ -11,10 +11,11 @@ use PostgreSQL::Test::Utils qw(append_to_file slurp_file);
 use Test::More;
 use Time::HiRes qw(sleep time);
 
+# With lock_timeout, a lock that is kept fails the test instead of hanging it.
 my $node = PortableNode->create(
 	'main',
 	fake_clock => 1,
-	conf => "max_connections = 30\nautovacuum = off\nwal_writer_delay = 10s",
+	conf => "max_connections = 30\nautovacuum = off\nwal_writer_delay = 10s\nlock_timeout = 20s",
 	init => [ allows_streaming => 1 ]);
 
 # "narrow" needs a new tick for every fourth ID, and shares its counter with "default".
