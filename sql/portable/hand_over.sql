@@ -58,14 +58,12 @@ BEGIN
 	CALL @schema@.idgen_portable_remove();
 	CREATE EXTENSION idgen SCHEMA @schema@;
 
-	IF EXISTS (SELECT FROM @schema@.idgen_status
-		WHERE worker <> 0 AND worker_id IS DISTINCT FROM worker OR datacenter <> 0 AND datacenter_id <> datacenter)
-	THEN
+	IF (SELECT (coalesce(worker_id, 0), datacenter_id) <> (worker, datacenter) FROM @schema@.idgen_status) THEN
 		RAISE object_not_in_prerequisite_state USING
 			MESSAGE = format('the extension is not set to be worker %s of datacenter %s', worker, datacenter),
-			DETAIL = 'It could make the same IDs as another server.',
-			HINT = 'Set idgen.worker_id and idgen.datacenter_id, and connect again. '
-				'To give up these numbers, first call idgen_portable_configure(0, 0).';
+			DETAIL = 'It could make the same IDs as another database.',
+			HINT = 'Set idgen.worker_id and idgen.datacenter_id to these numbers. '
+				'If no other database uses the extension''s numbers, you can pass those to idgen_portable_configure() instead.';
 	END IF;
 
 	PERFORM @schema@.idgen_advance(newest);

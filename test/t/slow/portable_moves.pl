@@ -152,7 +152,8 @@ for my $tick (qw(1ms 10ms 100ms 1s))
 		$fill
 END
 	$node->set_clock($clock - 5);
-	$node->sql('CALL idgen_portable_hand_over()', db => "tick_$tick");
+	is($node->state_of($STEPS, db => "tick_$tick"), '55000', 'worker 0 does not become the server\'s worker unasked') if $tick eq '1ms';
+	$node->sql('CALL idgen_portable_configure(1); CALL idgen_portable_hand_over()', db => "tick_$tick");
 	$node->stop('immediate');
 	$node->start;
 	cmp_ok((split /\n/, $node->sql($fill, db => "tick_$tick"))[0], '>', $old[-1], "the hand-over of ticks of $tick outlasts a crash");
@@ -160,7 +161,7 @@ END
 
 # Reading the constant '{1}' runs its domain's CHECK, as whoever reads it.
 my %superuser = ($node->extension, db => 'restored');
-$node->sql('CREATE ROLE tenant LOGIN; CREATE SCHEMA AUTHORIZATION tenant; CALL idgen_portable_configure(0)', %superuser);
+$node->sql('CREATE ROLE tenant LOGIN; CREATE SCHEMA AUTHORIZATION tenant; CALL idgen_portable_configure(1)', %superuser);
 $node->sql(<<'END', db => 'restored', user => 'tenant');
 	CREATE FUNCTION is_tenant() RETURNS boolean LANGUAGE plpgsql
 		AS $$ BEGIN IF current_user <> 'tenant' THEN RAISE 'captured'; END IF; RETURN true; END $$;
