@@ -19,8 +19,11 @@ sub extension
 
 sub create
 {
-	my ($class, @arguments) = @_;
-	my $self = $class->SUPER::create(@arguments);
+	my ($class, $name, %options) = @_;
+
+	# Each wait for a lock sets this timer. Its handler reads the clock, which
+	# hangs a backend that is inside libfaketime just then.
+	my $self = $class->SUPER::create($name, %options, conf => "deadlock_timeout = 1h\n" . ($options{conf} // ''));
 
 	$self->sql('CREATE ROLE owner LOGIN; CREATE DATABASE app OWNER owner');
 	$self->{_as_owner} = 1;

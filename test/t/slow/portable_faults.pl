@@ -11,11 +11,10 @@ use PostgreSQL::Test::Utils qw(append_to_file slurp_file);
 use Test::More;
 use Time::HiRes qw(sleep time);
 
-# With lock_timeout, a lock that is kept fails the test instead of hanging it.
 my $node = PortableNode->create(
 	'main',
 	fake_clock => 1,
-	conf => "max_connections = 30\nautovacuum = off\nwal_writer_delay = 10s\nlock_timeout = 20s",
+	conf => "max_connections = 30\nautovacuum = off\nwal_writer_delay = 10s",
 	init => [ allows_streaming => 1 ]);
 
 # "narrow" needs a new tick for every fourth ID, and shares its counter with "default".
@@ -65,7 +64,10 @@ sub set_clock_behind
 # One more client keeps its transaction open, having begun ticks in it.
 my $idle = $node->owner_session;
 $idle->query_safe("BEGIN; $INSERT");
-start_clients('--transactions=200')->();
+{
+	local $ENV{PGOPTIONS} = '-c lock_timeout=60s';
+	start_clients('--transactions=200')->();
+}
 is($node->sql('SELECT count(*), count(DISTINCT pid) FROM ids'), '8000|8', '8 clients finish beside an open transaction');
 $idle->query_safe('COMMIT');
 $idle->quit;
