@@ -43,6 +43,20 @@ BEGIN
 			HINT = 'Start search_path with an ordinary schema whose name has no quote, dollar sign, backslash or line break.';
 	END IF;
 
+	-- A schema's owner can replace what is in it, and our SECURITY DEFINER functions
+	-- would run the replacement. Managed hosts own "public" with roles of their own,
+	-- so only a superuser is stopped.
+	SELECT rolname INTO obstacle
+	FROM pg_namespace, pg_database, pg_roles
+	WHERE nspname = target AND datname = current_database() AND NOT rolsuper
+		AND pg_roles.oid = coalesce(nullif(nspowner, 'pg_database_owner'::regrole), datdba);
+	IF FOUND AND (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
+		RAISE insufficient_privilege USING
+			MESSAGE = format('a superuser cannot install the portable idgen in schema "%s" of role "%s"', target, obstacle),
+			DETAIL = 'That role could then run code of its own as the superuser.',
+			HINT = format('Run SET ROLE %I first, or use a schema that a superuser owns.', obstacle);
+	END IF;
+
 	SELECT nspname INTO obstacle
 	FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
 	WHERE (relname, relkind) = ('idgen_portable_counter_1ms', 'S') AND relpersistence <> 't' AND nspname <> target
