@@ -19,6 +19,7 @@ DECLARE
 	];
 	target CONSTANT pg_catalog.text := pg_catalog.current_schema();
 	callers_path CONSTANT pg_catalog.text := pg_catalog.current_setting('search_path');
+	callers_role CONSTANT pg_catalog.text := pg_catalog.current_setting('role');
 	file pg_catalog.text[];
 	is_installed boolean;
 	obstacle pg_catalog.text;
@@ -41,20 +42,6 @@ BEGIN
 			MESSAGE = coalesce('cannot install the portable idgen in schema "' || target || '"',
 				'no schema has been selected for the portable idgen'),
 			HINT = 'Start search_path with an ordinary schema whose name has no quote, dollar sign, backslash or line break.';
-	END IF;
-
-	-- A schema's owner can replace what is in it, and our SECURITY DEFINER functions
-	-- would run the replacement. Managed hosts own "public" with roles of their own,
-	-- so only a superuser is stopped.
-	SELECT rolname INTO obstacle
-	FROM pg_namespace, pg_database, pg_roles
-	WHERE nspname = target AND datname = current_database() AND NOT rolsuper
-		AND pg_roles.oid = coalesce(nullif(nspowner, 'pg_database_owner'::regrole), datdba);
-	IF FOUND AND (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
-		RAISE insufficient_privilege USING
-			MESSAGE = format('a superuser cannot install the portable idgen in schema "%s" of role "%s"', target, obstacle),
-			DETAIL = 'That role could then run code of its own as the superuser.',
-			HINT = format('Run SET ROLE %I first, or use a schema that a superuser owns.', obstacle);
 	END IF;
 
 	SELECT nspname INTO obstacle
@@ -86,11 +73,23 @@ BEGIN
 				'Otherwise rename that object, or use another schema.';
 	END IF;
 
+	-- A schema's owner can replace what is in it, and our SECURITY DEFINER functions
+	-- would run the replacement. So a superuser installs as that owner, also when
+	-- restoring the dump of a pg_tle extension. The check above has shown that no
+	-- function of the owner's has one of our names.
+	IF NOT is_installed AND (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
+		PERFORM set_config('role', rolname, true)
+		FROM pg_namespace, pg_database, pg_roles
+		WHERE nspname = target AND datname = current_database() AND NOT rolsuper
+			AND pg_roles.oid = coalesce(nullif(nspowner, 'pg_database_owner'::regrole), datdba);
+	END IF;
+
 	FOREACH file SLICE 1 IN ARRAY files LOOP
 		CONTINUE WHEN is_installed AND file[1] LIKE '%.once.sql';
 		EXECUTE replace(file[2], '@schema@', quote_ident(target));
 	END LOOP;
 
+	PERFORM set_config('role', callers_role, true) WHERE current_setting('role') <> callers_role;
 	PERFORM set_config('search_path', callers_path, true);
 END
 $installer$;

@@ -16,18 +16,19 @@ like($node->error_of($script, $node->extension), qr/42710: the extension idgen i
 like($node->error_of("CREATE SCHEMA second; SET search_path = second; $script"),
 	qr/already installed in schema "public"/, 'and to be installed twice');
 is($node->state_of("SET search_path = ''; $script"), '3F000', 'it needs a schema');
-$node->sql('CREATE ROLE colleague LOGIN IN ROLE owner', %superuser);
-like($node->error_of($script, user => 'colleague'), qr/run this as the role that installed it/, 'another role cannot replace it');
+like($node->error_of($script, %superuser), qr/run this as the role that installed it/, 'another role cannot replace it');
 
 for my $owner (qw(owner pg_database_owner))
 {
 	$node->sql("CREATE DATABASE of_$owner OWNER owner", $node->extension);
-	like(
-		$node->error_of("ALTER SCHEMA public OWNER TO $owner; $script", $node->extension, db => "of_$owner"),
-		qr/42501: a superuser cannot install .* of role "owner"/,
-		"a superuser cannot put it in a schema of $owner");
+	is( $node->sql(<<"END", $node->extension, db => "of_$owner"), 'owner|t', "in a schema of $owner, it has no superuser's rights");
+		BEGIN;
+		ALTER SCHEMA public OWNER TO $owner;
+		$script
+		SELECT DISTINCT proowner::regrole, current_user = session_user FROM pg_proc WHERE pronamespace = 'public'::regnamespace;
+		COMMIT
+END
 }
-is($node->error_of("CREATE SCHEMA own; SET search_path = own; $script", $node->extension, db => 'of_owner'), '', 'but can in its own');
 
 is( $node->sql(<<'END'), '3000|3000|t|t', 'IDs rise and follow the clock, however the layout is spelled');
 	CREATE TABLE made AS SELECT n, snowflake_nextval(typed::snowflake_layout) AS id
