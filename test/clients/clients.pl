@@ -11,6 +11,7 @@ use warnings;
 
 use IdgenNode;
 use IPC::Run;
+use Manual qw(code_blocks);
 use PostgreSQL::Test::Utils qw(slurp_file);
 use Test::More;
 
@@ -28,7 +29,7 @@ my @clients = (
 	[ jdbc => 'java', 'Jdbc.java' ],
 	[ hibernate => 'java', 'HibernateBlocks.java' ]);
 
-local ($ENV{OWN_SCHEMA_SQL}) = slurp_file('docs/own-schema.md') =~ /^```sql\n(.*?)^```$/ms;
+local ($ENV{OWN_SCHEMA_SQL}) = code_blocks('own-schema', 'sql');
 
 my $node = IdgenNode->create('clients', conf => "listen_addresses = '127.0.0.1'\nidgen.worker_id = 7");
 my $password = $node->sql('SELECT gen_random_uuid()');
@@ -59,7 +60,7 @@ for my $client (@clients)
 
 # The manual recommends only what has just run. Spaces and line breaks may differ.
 my $programs = join '', map { slurp_file($_) =~ s/\s//gr } glob 'test/clients/*.{js,py,rb,java}';
-my @examples = slurp_file('docs/orms.md') =~ /^```(?:js|python|ruby|java)\n(.*?)^```$/gms;
+my @examples = code_blocks('orms', 'js|python|ruby|java');
 
 cmp_ok(scalar @examples, '>', 5, "the manual's examples are found");
 for my $paragraph (map { split /\n\n+/ } @examples)

@@ -7,11 +7,11 @@ use warnings;
 
 use Guarantee qw(@KINDS take_ids ids_rise set_clock_before);
 use IdgenNode;
+use Manual qw(code_blocks);
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-my ($section) = slurp_file('docs/own-schema.md') =~ /^[#][#] Moving out of(.*)/ms;
-my ($example, @steps) = $section =~ /^```sql\n(.*?)^```$/gms;
+my ($example, @steps) = code_blocks('own-schema', 'sql', 'Moving out of `public`');
 my $steps = join '', @steps;
 
 my $node = IdgenNode->create('move', fake_clock => 1);

@@ -5,12 +5,12 @@ use strict;
 use warnings;
 
 use IdgenNode;
+use Manual qw(code_blocks);
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-my $page = slurp_file('docs/partitions.md');
-my ($table) = $page =~ /^(CREATE TABLE events .*?;)$/ms;
-my ($cron_recipe, $partman_recipe) = $page =~ /^```pgsql\n(.*?)^```$/gms;
+my ($table) = slurp_file('docs/partitions.md') =~ /^(CREATE TABLE events .*?;)$/ms;
+my ($cron_recipe, $partman_recipe) = code_blocks('partitions', 'pgsql');
 my $days = 24 * 60 * 60;
 my @owner = (user => 'app');
 my $findings = "SELECT count(*) FROM idgen_check() WHERE subject = 'public.events'";

@@ -6,21 +6,12 @@ use strict;
 use warnings;
 
 use IPC::Run;
+use Manual qw(code_blocks);
 use PortableNode;
-use PostgreSQL::Test::Utils qw(slurp_file);
 use Test::More;
 
 my $node = PortableNode->create('portable', fake_clock => 1);
 my $other = IdgenNode->create('extension');
-
-# The blocks of a language in one section of the page.
-sub manual
-{
-	my ($heading, $language) = @_;
-	my ($section) = slurp_file('docs/portable.md') =~ /^## $heading\n(.*?)(?=^## |\z)/ms;
-
-	return join('', $section =~ /^ *```$language\n(.*?)^ *```$/gms) || BAIL_OUT("no $language in $heading");
-}
 
 sub move_orders
 {
@@ -28,12 +19,12 @@ sub move_orders
 	my $output;
 
 	local @ENV{qw(SOURCE TARGET)} = ($source, $target);
-	ok(IPC::Run::run([ 'bash', '-o', 'pipefail', '-c', manual('Moving tables', 'sh') ], '>&', \$output), $name) or diag($output);
+	ok(IPC::Run::run([ 'bash', '-o', 'pipefail', '-c', join('', code_blocks('portable', 'sh', 'Moving tables')) ], '>&', \$output), $name) or diag($output);
 	return;
 }
 
 my $IN_APP = $node->connstr('app') . ' user=owner';
-my $ADVANCE = manual('Moving tables', 'sql');
+my $ADVANCE = join('', code_blocks('portable', 'sql', 'Moving tables'));
 my $INSERT_IS_NEWEST = 'INSERT INTO orders DEFAULT VALUES RETURNING id > (SELECT max(id) FROM orders)';
 my $COLUMNS = q{SELECT column_name, generator, layout FROM idgen_columns WHERE relation = 'orders'::regclass ORDER BY 1};
 
@@ -105,7 +96,7 @@ ok(IPC::Run::run([ 'pg_dump', $IN_APP ], '|', [ $node->psql_command('restored'),
 $node->set_clock(5);
 is($node->sql("$INSERT_IS_NEWEST, snowflake_worker(id)", db => 'restored'), 't|7', 'with its counters and worker');
 
-my $STEPS = manual('Moving to the extension', 'sql');
+my $STEPS = join('', code_blocks('portable', 'sql', 'Moving to the extension'));
 is($node->state_of($STEPS), '2BP01', 'a view stops the hand-over');
 $node->sql('DROP VIEW recent');
 is($node->state_of($STEPS), '55000', 'so does another worker ID');
