@@ -20,7 +20,8 @@ BEGIN
 	RAISE numeric_value_out_of_range USING
 		MESSAGE = format('%s %s does not fit layout "%s"', noun, value, layout.name),
 		DETAIL = CASE WHEN bits = 0 THEN format('The layout has no %s field.', field)
-			ELSE format('The layout has %s %s bits, so the largest %s is %s.', bits, field, noun, (1::bigint << bits) - 1) END,
+			ELSE format('The layout has %s %s bits, so the largest %s is %s.', bits, field, noun,
+				@schema@.idgen_portable_largest(bits)) END,
 		HINT = CASE WHEN bits = 0 THEN format('Set %s to 0, or use a layout with a %s field.', source, field)
 			WHEN value < 0 THEN format('Use a %s of 0 or more.', noun)
 			ELSE format('Lower %s, or use a layout with more %s bits.', source, field) END;
