@@ -1,4 +1,4 @@
-# Draws the view call_ratios, given as CSV, as an SVG chart on a log scale.
+# Draws the table call_ratios, given as CSV, as an SVG chart on a log scale.
 
 function x(ratio) {
 	return 400 + (log(ratio) / log(2) + 1) * 52
