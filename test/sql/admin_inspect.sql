@@ -17,14 +17,15 @@ FROM unnest(ARRAY[
 	snowflake_to_text(175928847299117063, 'base64url'), lower(snowflake_to_text(175928847299117063, 'base32'))]) AS pasted,
 	LATERAL (SELECT * FROM idgen_inspect(pasted) WHERE layout = 'discord' AND generated_at::date = '2016-04-30') AS reading;
 
--- A layout in use is also believed for an ID from a clock that was ahead.
-SELECT layout FROM idgen_inspect(snowflake_min(now() + '1 year', 'discord')) LIMIT 1;
+-- A layout in use is also believed for an ID from a clock that was ahead. IDs from the clock are
+-- made odd, since a tick's first ID sometimes ends in zeros, which draws a notice.
+SELECT layout FROM idgen_inspect(snowflake_min(now() + '1 year', 'discord') + 1) LIMIT 1;
 DROP TABLE messages;
 
 -- With none in use, a new ID of any preset is taken for what it is.
 SELECT bool_and(likeliest.layout::text = name) AS recognized
 FROM snowflake_layouts, LATERAL (
-	SELECT layout FROM idgen_inspect(snowflake_min(now(), name::snowflake_layout)) LIMIT 1) AS likeliest;
+	SELECT layout FROM idgen_inspect(snowflake_min(now(), name::snowflake_layout) + 1) LIMIT 1) AS likeliest;
 
 -- The examples of RFC 9562, the ULID specification, TSID and Flake
 SELECT reading.*
