@@ -178,7 +178,7 @@ CREATE TABLE held_notes (held_id bigint REFERENCES held);
 INSERT INTO held VALUES (snowflake_min(now(), 'default'));
 TABLE findings;
 CALL follow_hints();
-INSERT INTO held VALUES (snowflake_min(now() + '1 month 1 day', 'default')) RETURNING tableoid <> 'held_rest'::regclass;
+INSERT INTO held VALUES (snowflake_min(date_trunc('month', now(), 'UTC') + '35 days', 'default')) RETURNING tableoid <> 'held_rest'::regclass;
 DROP TABLE held, held_notes;
 
 -- The same holds if they are further down, or if no index finds them.
