@@ -52,6 +52,7 @@
 #define ereturn(context, result, ...) ereport(ERROR, __VA_ARGS__)
 #define rd_firstRelfilelocatorSubid rd_firstRelfilenodeSubid
 #define guc_malloc(elevel, size) malloc(size)
+#define SETTINGS_ARE_SORTED 1
 
 /* Every member of a role may SET ROLE to it. */
 #define member_can_set_role(member, role) is_member_of_role(member, role)

@@ -78,6 +78,7 @@ typedef struct Setting
 extern const Setting idgen_settings[NUM_SETTINGS];
 
 extern void guc_define(void); /* in guc_guard.c */
+extern void settings_define(List *settings); /* in guc_batch.c */
 extern void setting_define(const Setting *setting);
 extern const Setting *setting_named(const char *name);
 extern const char *setting_normalize(const Setting *setting, const char *value);

@@ -116,6 +116,7 @@ define_settings(List *placeholders)
 	bool must_wait[NUM_SETTINGS] = {0};
 	RejectedValue *bad_value = NULL;
 	RejectedValue *bad_name = NULL;
+	List *due = NIL;
 	ListCell *cell;
 
 	foreach (cell, placeholders)
@@ -139,10 +140,10 @@ define_settings(List *placeholders)
 
 	for (int i = 0; i < NUM_SETTINGS; i++)
 		if (!is_defined[i] && !must_wait[i])
-		{
-			setting_define(&idgen_settings[i]);
-			is_defined[i] = true;
-		}
+			due = lappend(due, unconstify(Setting *, &idgen_settings[i]));
+	settings_define(due);
+	for (int i = 0; i < NUM_SETTINGS; i++)
+		is_defined[i] |= !must_wait[i];
 
 	if (bad_value != NULL)
 		return bad_value;
