@@ -69,7 +69,7 @@ generator_next(const Generator *generator, int count, TickAndSequence *first)
 			generator_refuse_clock(now_ms);
 
 		next = Max(last + 1, tick_at(unit, now_ms) << bits);
-		if ((next & sequence_mask) + (count - 1) > sequence_mask)
+		if (count > 1 && (next & sequence_mask) + count - 1 > sequence_mask)
 			next = (next | sequence_mask) + 1;
 		next_ms = counter_time_ms(next, unit, bits);
 		first->tick = (int64) (next >> bits);
