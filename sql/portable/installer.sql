@@ -69,7 +69,7 @@ BEGIN
 	IF FOUND THEN
 		RAISE duplicate_object USING
 			MESSAGE = format('%s has a name that the portable idgen needs', obstacle),
-			HINT = 'To update the portable idgen, run this as the role that installed it. '
+			HINT = 'To update the portable idgen, run this as that role, or after SET ROLE to it. '
 				'Otherwise rename that object, or use another schema.';
 	END IF;
 

@@ -16,7 +16,7 @@ like($node->error_of($script, $node->extension), qr/42710: the extension idgen i
 like($node->error_of("CREATE SCHEMA second; SET search_path = second; $script"),
 	qr/already installed in schema "public"/, 'and to be installed twice');
 is($node->state_of("SET search_path = ''; $script"), '3F000', 'it needs a schema');
-like($node->error_of($script, %superuser), qr/run this as the role that installed it/, 'another role cannot replace it');
+like($node->error_of($script, %superuser), qr/of role "owner" has a name.*SET ROLE to it/s, 'another role cannot replace it');
 
 for my $owner (qw(owner pg_database_owner))
 {
