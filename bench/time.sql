@@ -8,11 +8,12 @@ SET search_path = time_bench, public;
 -- The clock stands still for the benchmark, so that the hour holds the same rows throughout.
 SELECT format('now() - (now() - %L::timestamptz) - interval ''1 hour''', now()) AS hour_ago, now() AS ends \gset
 
-CREATE TABLE kinds (position int, name text, type text, make text, decoder text, bound text);
+-- A bound alone lets UUIDs of other versions through. With the filter, it selects what the plain form does.
+CREATE TABLE kinds (position int, name text, type text, make text, decoder text, bound text, filter text);
 INSERT INTO kinds VALUES
-	(1, 'snowflake', 'bigint', 'snowflake_make(at, 1, 0)', 'snowflake_time(id)', 'snowflake_min(%s, ''default'')'),
-	(2, 'flake', 'flake', 'flake_min(at)', 'flake_time(id)', 'flake_min(%s)'),
-	(3, 'uuid_v7', 'uuid', 'uuid_v7_min(at)', 'uuid_v7_time(id)', 'uuid_v7_min(%s)');
+	(1, 'snowflake', 'bigint', 'snowflake_make(at, 1, 0)', 'snowflake_time(id)', 'snowflake_min(%s, ''default'')', NULL),
+	(2, 'flake', 'flake', 'flake_min(at)', 'flake_time(id)', 'flake_min(%s)', NULL),
+	(3, 'uuid_v7', 'uuid', 'uuid_v7_min(at)', 'uuid_v7_time(id)', 'uuid_v7_min(%s)', 'uuid_version(id) = 7');
 
 CREATE VIEW source AS
 	SELECT timestamptz :'ends' - (:rows - n) * (interval '720 hours' / :rows) AS at, n
@@ -64,7 +65,9 @@ BEGIN
 				('newest 10', 'SELECT n FROM %s WHERE %s ORDER BY %s DESC LIMIT 10')) AS queries (query, template),
 			(VALUES (1, 'by hand', 'keyed', 'id >= ' || format(kind.bound, hour_ago), 'id'),
 				(2, 'plain', 'keyed', kind.decoder || ' >= ' || hour_ago, kind.decoder),
-				(3, 'column', 'stamped', 'created_at >= ' || hour_ago, 'created_at')) AS forms (position, form, source, condition, sort_key)
+				(3, 'filtered', 'keyed', 'id >= ' || format(kind.bound, hour_ago) || ' AND ' || kind.filter, 'id'),
+				(4, 'column', 'stamped', 'created_at >= ' || hour_ago, 'created_at')) AS forms (position, form, source, condition, sort_key)
+		WHERE condition IS NOT NULL
 		ORDER BY round, query, position * (-1) ^ round
 	LOOP
 		seconds := (SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY seconds_for(run.statement)) FROM generate_series(1, 9));
@@ -85,10 +88,12 @@ FROM kinds, unnest(ARRAY[false, true]) AS partitioned ORDER BY position, partiti
 SELECT kind, partitioned, query,
 	round(median(array_agg(plain.seconds)) * 1000, 3) AS plain_ms,
 	median_and_range(array_agg(by_hand.seconds / plain.seconds)) AS against_bound_by_hand,
+	median_and_range(array_agg(coalesce(filtered.seconds, by_hand.seconds) / plain.seconds)) AS with_filter_if_needed,
 	median_and_range(array_agg(by_column.seconds / plain.seconds)) AS against_created_at
 FROM runs AS plain
 	JOIN runs AS by_hand USING (kind, partitioned, query, round)
 	JOIN runs AS by_column USING (kind, partitioned, query, round)
+	LEFT JOIN (SELECT * FROM runs WHERE form = 'filtered') AS filtered USING (kind, partitioned, query, round)
 	JOIN kinds ON name = kind
 WHERE (plain.form, by_hand.form, by_column.form) = ('plain', 'by hand', 'column')
 GROUP BY position, kind, partitioned, query ORDER BY query, position, partitioned;

@@ -2,10 +2,11 @@
 # A connection's first ID beside its first nextval, also on a server that preloads
 # idgen (about 30 seconds).
 
-# first_call_ms DATABASE CALL: the median over 21 new connections.
+# first_call_ms DATABASE CALL: the median over 21 new connections. The pause keeps
+# the previous backend's exit, which takes longer than the call, out of the time.
 first_call_ms() {
 	for _ in $(seq 21); do
-		printf '%s\n' '\connect' "SELECT $2;"
+		printf '%s\n' '\connect' '\! sleep 0.005' "SELECT $2;"
 	done | sql -d "$1" -c '\timing on' -f - | awk '/^Time/ { print $2 }' | sort -n | sed -n 11p
 }
 
