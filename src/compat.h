@@ -63,6 +63,11 @@
 #define pg_cryptohash_error(context) "failure"
 #endif
 
+/* Older minor releases lack this.  guc_guard.c notices what they discard. */
+#ifndef GUC_ALLOW_IN_PARALLEL
+#define GUC_ALLOW_IN_PARALLEL 0
+#endif
+
 /* GRANT SET came with 15, and so did a record of who set a value. */
 #if PG_VERSION_NUM >= 150000
 #include "utils/acl.h"
@@ -122,18 +127,20 @@ all_settings(int *count)
 #endif
 }
 
-/* The server's record of a setting that exists. */
+/* The server's record of a setting or placeholder, or NULL. */
 static inline struct config_generic *
 setting_record(const char *name)
 {
 #if PG_VERSION_NUM >= 160000
-	return find_option(name, false, false, ERROR);
+	return find_option(name, false, true, ERROR);
 #else
-	struct config_generic **record = get_guc_variables();
+	int count;
+	struct config_generic **all = all_settings(&count);
 
-	while (pg_strcasecmp((*record)->name, name) != 0)
-		record++;
-	return *record;
+	for (int i = 0; i < count; i++)
+		if (pg_strcasecmp(all[i]->name, name) == 0)
+			return all[i];
+	return NULL;
 #endif
 }
 

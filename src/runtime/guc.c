@@ -194,27 +194,32 @@ const Setting idgen_settings[NUM_SETTINGS] = {
 	},
 };
 
-/* A number's default is the value that its variable starts with. */
+/*
+ * A number's default is the value that its variable starts with.
+ *
+ * The library may first load during a parallel query, if only to print a flake.
+ * Without the flag, the server would then discard the placeholder's value.
+ */
 void
 setting_define(const Setting *setting)
 {
 	GucContext context = setting->for_any_role ? PGC_USERSET : PGC_SUSET;
+	int flags = setting->flags | GUC_ALLOW_IN_PARALLEL;
 
 	if (setting->text != NULL)
 		DefineCustomStringVariable(setting->name, setting->description, NULL,
 								   setting->text, setting->default_text,
-								   context, 0, setting->check_text,
+								   context, flags, setting->check_text,
 								   setting->assign_text, NULL);
 	else if (setting->options != NULL)
 		DefineCustomEnumVariable(setting->name, setting->description, NULL,
 								 setting->number, *setting->number,
-								 setting->options, context, 0, NULL,
+								 setting->options, context, flags, NULL,
 								 setting->assign_option, NULL);
 	else
 		DefineCustomIntVariable(setting->name, setting->description, NULL,
 								setting->number, *setting->number, setting->min,
-								INT_MAX, context, setting->flags, NULL, NULL,
-								NULL);
+								INT_MAX, context, flags, NULL, NULL, NULL);
 }
 
 /* Returns NULL if we have none of that name. */

@@ -77,7 +77,7 @@ typedef struct Setting
 #define NUM_SETTINGS 9
 extern const Setting idgen_settings[NUM_SETTINGS];
 
-extern void guc_define(void); /* in guc_guard.c */
+extern void guc_define(void);				 /* in guc_guard.c */
 extern void settings_define(List *settings); /* in guc_batch.c */
 extern void setting_define(const Setting *setting);
 extern const Setting *setting_named(const char *name);

@@ -38,12 +38,15 @@ settings_define(List *settings)
 	int last = -1;
 	ListCell *cell;
 
-	/* A setting that has a placeholder takes over its value and its place. */
+	/*
+	 * A known name needs no sort.  The setting takes its placeholder's place,
+	 * or the server refuses to define it twice.
+	 */
 	foreach (cell, settings)
 	{
 		const Setting *setting = lfirst(cell);
 
-		if (GetConfigOptionFlags(setting->name, true) & GUC_CUSTOM_PLACEHOLDER)
+		if (setting_record(setting->name) != NULL)
 			setting_define(setting);
 		else
 			added[++last] = setting;
@@ -57,8 +60,8 @@ settings_define(List *settings)
 		records[i]->name = added[i]->name;
 
 	/*
-	 * The array is out of order until this returns.  The server searches it only
-	 * for this name, and rightly finds nothing.
+	 * The array is out of order until this returns.  The server searches it
+	 * only for this name, and rightly finds nothing.
 	 */
 	setting_define(added[last]);
 }

@@ -14,6 +14,8 @@
  *	- A bad value from anywhere else is remembered.  It counts unless a value of
  *	  higher priority is in effect.
  *
+ * Should the server discard a value that we judged good, that is remembered too.
+ *
  * Once the library has loaded, a reload skips a bad line and tells nobody.  So
  * after a reload, what the files say replaces what we remembered of them.
  *
@@ -106,6 +108,48 @@ find_placeholders(void)
 	return placeholders;
 }
 
+/* Copies, since defining a setting frees its placeholder. */
+static List *
+values_given(List *placeholders)
+{
+	List *values = NIL;
+	ListCell *cell;
+
+	foreach (cell, placeholders)
+	{
+		struct config_string *holder = lfirst(cell);
+		const char *name = holder->gen.name;
+		const Setting *setting = setting_named(name);
+
+		if (setting == NULL || setting->for_any_role)
+			continue;
+		if (holder->reset_val != NULL)
+			values = lappend(values, make_rejected(name, holder->reset_val,
+												   holder->gen.reset_source));
+		if (holder->gen.source == PGC_S_SESSION && *holder->variable != NULL)
+			values = lappend(values, make_rejected(name, *holder->variable,
+												   PGC_S_SESSION));
+	}
+	return values;
+}
+
+static void
+remember_discarded(List *values)
+{
+	ListCell *cell;
+
+	foreach (cell, values)
+	{
+		RejectedValue *given = lfirst(cell);
+		struct config_generic *record = setting_record(given->name);
+		GucSource kept = given->source == PGC_S_SESSION ? record->source
+														: record->reset_source;
+
+		if (kept < given->source)
+			remember(given->name, given->value, given->source);
+	}
+}
+
 /*
  * Defines each setting that has no bad SET in effect.  Returns such a SET, or
  * NULL when all are defined.
@@ -116,6 +160,7 @@ define_settings(List *placeholders)
 	bool must_wait[NUM_SETTINGS] = {0};
 	RejectedValue *bad_value = NULL;
 	RejectedValue *bad_name = NULL;
+	List *given = values_given(placeholders);
 	List *due = NIL;
 	ListCell *cell;
 
@@ -142,6 +187,7 @@ define_settings(List *placeholders)
 		if (!is_defined[i] && !must_wait[i])
 			due = lappend(due, unconstify(Setting *, &idgen_settings[i]));
 	settings_define(due);
+	remember_discarded(given);
 	for (int i = 0; i < NUM_SETTINGS; i++)
 		is_defined[i] |= !must_wait[i];
 

@@ -6,6 +6,7 @@
 use strict;
 use warnings;
 
+use File::Copy qw(copy);
 use IdgenNode;
 use Test::More;
 
@@ -40,5 +41,15 @@ is( $node->sql(
 		 RESET ALL; SHOW idgen.max_lead"),
 	"5\n-1\n2s\n15s",
 	'ours can be set and reset');
+
+my ($library) = grep { -f } glob $node->sql(q{SELECT setting FROM pg_config WHERE name = 'PKGLIBDIR'}) . '/idgen.*';
+my $copy = $node->basedir . '/second_idgen';
+copy($library, $copy) or BAIL_OUT("cannot copy $library: $!");
+my (undef, $output, $messages) = $node->psql(
+	'postgres',
+	"LOAD 'auto_explain'; LOAD 'postgres_fdw'; LOAD 'plpgsql'; LOAD 'idgen'; LOAD '$copy'; $LIST",
+	on_error_stop => 0);
+like($messages, qr/attempt to redefine parameter/, 'a second copy of the library is refused');
+is($output, $expected, 'and changes no setting');
 
 done_testing();
