@@ -73,11 +73,13 @@
 #include "utils/acl.h"
 #define setting_role(record) ((record)->srole)
 #define setting_reset_role(record) ((record)->reset_srole)
+#define setting_masked_role(level) ((level)->masked_srole)
 #define role_may_set(role, name)                                               \
 	(pg_parameter_aclcheck(name, role, ACL_SET) == ACLCHECK_OK)
 #else
 #define setting_role(record) InvalidOid
 #define setting_reset_role(record) InvalidOid
+#define setting_masked_role(level) InvalidOid
 #define role_may_set(role, name) false
 #endif
 

@@ -255,3 +255,16 @@ setting_normalize(const Setting *setting, const char *value)
 		return NULL;
 	return psprintf("%d", number);
 }
+
+/* Would the server reject this value, and could that change an ID? */
+bool
+value_is_bad(const char *name, const char *value, GucContext context, Oid role)
+{
+	const Setting *setting = setting_named(name);
+
+	if (value == NULL || (setting != NULL && setting->for_any_role))
+		return false;
+	return setting == NULL || setting_normalize(setting, value) == NULL ||
+		   ((context == PGC_USERSET || context == PGC_BACKEND) &&
+			!role_may_set(role, name));
+}

@@ -82,5 +82,7 @@ extern void settings_define(List *settings); /* in guc_batch.c */
 extern void setting_define(const Setting *setting);
 extern const Setting *setting_named(const char *name);
 extern const char *setting_normalize(const Setting *setting, const char *value);
+extern bool value_is_bad(const char *name, const char *value,
+						 GucContext context, Oid role);
 
 #endif /* IDGEN_GUC_H */

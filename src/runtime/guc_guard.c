@@ -9,7 +9,7 @@
  * text from any role.  Defining the setting would discard a bad value, so we
  * judge each placeholder first:
  *
- *	- After a bad SET, the setting stays a placeholder until its value is good.
+ *	- After a bad SET, the setting stays a placeholder until that is gone.
  *	  ROLLBACK, RESET and DISCARD then take the value back as they always do.
  *	- A bad value from anywhere else is remembered.  It counts unless a value of
  *	  higher priority is in effect.
@@ -17,10 +17,8 @@
  * Should the server discard a value that we judged good, that is remembered too.
  *
  * Once the library has loaded, a reload skips a bad line and tells nobody.  So
- * after a reload, what the files say replaces what we remembered of them.
- *
- * pg_settings leaves placeholders out, so this reads the server's own records,
- * but only the value, where it came from, and who gave it.
+ * after a reload, what the files say replaces what we remembered of them.  They
+ * may have been corrected since, which must not count until it is in effect.
  */
 #include "postgres.h"
 
@@ -33,6 +31,7 @@
 #include "runtime/events.h"
 #include "runtime/guc.h"
 #include "runtime/guc_guard.h"
+#include "runtime/guc_placeholder.h"
 #include "util/input_text.h"
 
 /* A value that is invalid, was given without the right to, or has no setting. */
@@ -73,39 +72,12 @@ remember(const char *name, const char *value, GucSource source)
 	MemoryContextSwitchTo(caller);
 }
 
-/* Would the server reject this value, and could that change an ID? */
-static bool
-is_bad(const char *name, const char *value, GucContext context, Oid role)
-{
-	const Setting *setting = setting_named(name);
-
-	if (value == NULL || (setting != NULL && setting->for_any_role))
-		return false;
-	return setting == NULL || setting_normalize(setting, value) == NULL ||
-		   ((context == PGC_USERSET || context == PGC_BACKEND) &&
-			!role_may_set(role, name));
-}
-
 /* An unknown name matters only if it may have been meant to give us a worker. */
 static bool
 misspelling_matters(void)
 {
 	return idgen_worker_id == WORKER_UNSET &&
 		   idgen_auto_worker < AUTO_WORKER_DERIVED;
-}
-
-static List *
-find_placeholders(void)
-{
-	int count;
-	struct config_generic **all = all_settings(&count);
-	List *placeholders = NIL;
-
-	for (int i = 0; i < count; i++)
-		if ((all[i]->flags & GUC_CUSTOM_PLACEHOLDER) &&
-			is_idgen_name(all[i]->name))
-			placeholders = lappend(placeholders, all[i]);
-	return placeholders;
 }
 
 /* Copies, since defining a setting frees its placeholder. */
@@ -117,7 +89,7 @@ values_given(List *placeholders)
 
 	foreach (cell, placeholders)
 	{
-		struct config_string *holder = lfirst(cell);
+		Placeholder *holder = lfirst(cell);
 		const char *name = holder->gen.name;
 		const Setting *setting = setting_named(name);
 
@@ -151,7 +123,7 @@ remember_discarded(List *values)
 }
 
 /*
- * Defines each setting that has no bad SET in effect.  Returns such a SET, or
+ * Defines each setting that has no bad SET.  Returns such a SET, or
  * NULL when all are defined.
  */
 static RejectedValue *
@@ -166,21 +138,23 @@ define_settings(List *placeholders)
 
 	foreach (cell, placeholders)
 	{
-		struct config_string *holder = lfirst(cell);
+		Placeholder *holder = lfirst(cell);
 		const char *name = holder->gen.name;
 		const Setting *setting = setting_named(name);
+		const char *bad_set = placeholder_bad_set(holder);
 
-		if (holder->gen.source != PGC_S_SESSION ||
-			!is_bad(name, *holder->variable, holder->gen.scontext,
-					setting_role(&holder->gen)))
-			continue;
 		if (setting == NULL)
-			bad_name = make_rejected(name, *holder->variable, PGC_S_SESSION);
-		else
 		{
-			bad_value = make_rejected(name, *holder->variable, PGC_S_SESSION);
+			if (bad_set != NULL)
+				bad_name = make_rejected(name, bad_set, PGC_S_SESSION);
+		}
+		else if (bad_set != NULL)
+		{
+			bad_value = make_rejected(name, bad_set, PGC_S_SESSION);
 			must_wait[setting - idgen_settings] = true;
 		}
+		else
+			placeholder_keep_resets(holder);
 	}
 
 	for (int i = 0; i < NUM_SETTINGS; i++)
@@ -211,10 +185,11 @@ guc_define(void)
 
 	foreach (cell, placeholders)
 	{
-		struct config_string *holder = lfirst(cell);
+		Placeholder *holder = lfirst(cell);
 
-		if (is_bad(holder->gen.name, holder->reset_val,
-				   holder->gen.reset_scontext, setting_reset_role(&holder->gen)))
+		if (value_is_bad(holder->gen.name, holder->reset_val,
+						 holder->gen.reset_scontext,
+						 setting_reset_role(&holder->gen)))
 			remember(holder->gen.name, holder->reset_val,
 					 holder->gen.reset_source);
 	}
@@ -222,20 +197,45 @@ guc_define(void)
 	(void) define_settings(placeholders);
 }
 
-static void
-judge_files_again(void)
+/* Do the files have a line that may correct this value, but is not in effect yet? */
+static bool
+correction_awaits_reload(const RejectedValue *rejected, List *entries)
 {
 	ListCell *cell;
 
-	foreach (cell, remembered)
-		if (((RejectedValue *) lfirst(cell))->source == PGC_S_FILE)
-			remembered = foreach_delete_current(remembered, cell);
-
-	foreach (cell, config_file_entries())
+	foreach (cell, entries)
 	{
 		ConfigVariable *entry = lfirst(cell);
 
-		if (is_bad(entry->name, entry->value, PGC_SIGHUP, InvalidOid))
+		if ((rejected->misspelt ||
+			 pg_strcasecmp(entry->name, rejected->name) == 0) &&
+			!value_is_bad(entry->name, entry->value, PGC_SIGHUP, InvalidOid) &&
+			setting_record(entry->name)->reset_source < PGC_S_FILE)
+			return true;
+	}
+	return false;
+}
+
+static void
+judge_files_again(void)
+{
+	List *entries = config_file_entries();
+	ListCell *cell;
+
+	foreach (cell, remembered)
+	{
+		RejectedValue *rejected = lfirst(cell);
+
+		if (rejected->source == PGC_S_FILE &&
+			!correction_awaits_reload(rejected, entries))
+			remembered = foreach_delete_current(remembered, cell);
+	}
+
+	foreach (cell, entries)
+	{
+		ConfigVariable *entry = lfirst(cell);
+
+		if (value_is_bad(entry->name, entry->value, PGC_SIGHUP, InvalidOid))
 			remember(entry->name, entry->value, PGC_S_FILE);
 	}
 	remembered_at = PgReloadTime;

@@ -85,6 +85,26 @@ for my $preload ('idgen', '')
 	is($open->query_safe($WORKER), 0, "$mode: also in an open connection");
 	is($open->query_safe("SELECT count(*) FROM idgen_check() WHERE problem ~ 'not in effect'"), 0, "$mode: and the check agrees");
 	$open->quit;
+
+	for my $typo ("idgen.worker_id = '7x'", 'idgen.workerid = 7')
+	{
+		write_settings($typo);
+		$node->restart;
+		$open = $node->session;
+		$open->query_safe("SET client_min_messages = error; LOAD 'idgen'");
+		$node->reload_and_wait;
+		$open->query_safe('SELECT 1');    # A connection reloads at its next command.
+		write_settings('idgen.worker_id = 7');
+		is(outcome($WORKER), '22023', "$mode: correcting $typo does not count before the reload");
+		is($open->query($WORKER), '', "$mode: nor in an open connection");
+		$open->{stderr} = '';
+		$node->reload_and_wait;
+		is($node->sql($WORKER), 7, "$mode: and does after it");
+		is($open->query_safe($WORKER), 7, "$mode: also in an open connection");
+		$open->quit;
+	}
+	write_settings();
+	$node->restart;
 }
 
 # Until the library loads, SET takes anything.
@@ -103,5 +123,26 @@ is(outcome("SET idgen.worker_id = 9; SET ROLE app; $WORKER"), 9, 'what a superus
 is(outcome("SET idgen.check_layouts = 'x'; $WORKER"), 0, 'a setting that cannot affect an ID stops nothing');
 is(outcome("SET idgen.workerid = 3; SET idgen.auto_worker = derived; $WORKER"),
 	0, 'nor does an unknown name, once the worker is derived');
+
+# A good value that covers a bad one for a while does not make the guard forget it.
+my $COVER = 'SET LOCAL idgen.worker_id = 10;';
+for my $script ("SET idgen.worker_id = '9x'; BEGIN; $COVER", "BEGIN; SET idgen.worker_id = '9x'; $COVER")
+{
+	is(outcome("$script LOAD 'idgen'; COMMIT; $WORKER RESET ALL; $WORKER"), '0 22023', "$script the bad value comes back");
+}
+
+# The library loads while a RESET is uncommitted.
+write_settings('idgen.worker_id = 7');
+$node->reload_and_wait;
+for my $case (
+	[ "RESET idgen.worker_id; $WORKER COMMIT;", '7 7' ],
+	[ "RESET ALL; SAVEPOINT a; $WORKER ROLLBACK;", '7 9' ],
+	[ "SET LOCAL idgen.worker_id TO DEFAULT; $WORKER COMMIT;", '7 9' ],
+	[ "RESET ALL; SAVEPOINT a; SET idgen.worker_id = 10; $WORKER ROLLBACK TO a; COMMIT;", '10 7' ])
+{
+	my ($script, $workers) = @$case;
+
+	is(outcome("SET idgen.worker_id = 9; BEGIN; $script $WORKER"), $workers, $script =~ s/\Q$WORKER\E/(an ID)/r);
+}
 
 done_testing();
