@@ -11,10 +11,15 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/index.h"
+#include "catalog/pg_constraint.h"
+#include "catalog/pg_depend.h"
 #include "catalog/pg_foreign_server.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
+#include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "foreign/foreign.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
@@ -24,9 +29,9 @@
 #include "utils/lsyscache.h"
 #include "utils/partcache.h"
 #include "utils/rel.h"
+#include "utils/syscache.h"
 
 #include "planner/expression.h"
-#include "planner/hierarchy.h"
 #include "planner/table_facts.h"
 
 /* The catalogs number the table 1, whatever its place in the query. */
@@ -112,6 +117,115 @@ examine_partition_key(PartitionKey key, Var *column, Expr *operand,
 		facts->operand_needed = true;
 }
 
+static bool
+is_or_inherits_from(Oid table, Oid ancestor)
+{
+	Relation catalog;
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple tuple;
+	bool found = false;
+
+	if (table == ancestor)
+		return true;
+	check_stack_depth();
+
+	catalog = table_open(InheritsRelationId, AccessShareLock);
+	ScanKeyInit(&key, Anum_pg_inherits_inhrelid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(table));
+	scan = systable_beginscan(catalog, InheritsRelidSeqnoIndexId, true, NULL, 1,
+							  &key);
+	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
+		found = is_or_inherits_from(((Form_pg_inherits) GETSTRUCT(tuple))->inhparent,
+									ancestor);
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
+}
+
+/* The table whose index, partition key, constraint or server this is, or InvalidOid. */
+static Oid
+table_of_dependent(Form_pg_depend dependent)
+{
+	Oid table = InvalidOid;
+
+	if (dependent->classid == ConstraintRelationId)
+	{
+		HeapTuple tuple = SearchSysCache1(CONSTROID,
+										  ObjectIdGetDatum(dependent->objid));
+
+		if (HeapTupleIsValid(tuple))
+		{
+			table = ((Form_pg_constraint) GETSTRUCT(tuple))->conrelid;
+			ReleaseSysCache(tuple);
+		}
+	}
+	else if (dependent->classid == RelationRelationId && dependent->objsubid == 0)
+	{
+		char kind = get_rel_relkind(dependent->objid);
+
+		if (kind == RELKIND_PARTITIONED_TABLE || kind == RELKIND_FOREIGN_TABLE)
+			table = dependent->objid;
+		/* The parent of a partition's index is listed too, and stands for it. */
+		else if (!get_rel_relispartition(dependent->objid))
+			table = IndexGetRelation(dependent->objid, true);
+	}
+	return table;
+}
+
+/*
+ * Does anything of this table, or of a table below it, depend on the object?
+ * We ask pg_depend, since opening each partition would lock those that the
+ * planner is about to prune.  Functions that depend on it are added to
+ * "callers", unless that is NULL.
+ */
+static bool
+hierarchy_depends_on(Oid table, Oid class, Oid object, List **callers)
+{
+	Relation catalog = table_open(DependRelationId, AccessShareLock);
+	ScanKeyData keys[2];
+	SysScanDesc scan;
+	HeapTuple tuple;
+	bool found = false;
+
+	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber,
+				F_OIDEQ, ObjectIdGetDatum(class));
+	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber,
+				F_OIDEQ, ObjectIdGetDatum(object));
+	scan = systable_beginscan(catalog, DependReferenceIndexId, true, NULL, 2,
+							  keys);
+	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
+	{
+		Form_pg_depend dependent = (Form_pg_depend) GETSTRUCT(tuple);
+		Oid owner = table_of_dependent(dependent);
+
+		if (callers != NULL && dependent->classid == ProcedureRelationId)
+			*callers = list_append_unique_oid(*callers, dependent->objid);
+		found = OidIsValid(owner) && is_or_inherits_from(owner, table);
+	}
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return found;
+}
+
+/*
+ * Also finds calls through functions that the planner may inline.  pg_depend
+ * knows what these call only if their body is not a string.
+ */
+static bool
+hierarchy_calls(Oid table, Oid function)
+{
+	List *functions = list_make1_oid(function);
+
+	for (int i = 0; i < list_length(functions); i++)
+	{
+		if (hierarchy_depends_on(table, ProcedureRelationId,
+								 list_nth_oid(functions, i), &functions))
+			return true;
+	}
+	return false;
+}
+
 TableFacts
 table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 {
@@ -140,16 +254,8 @@ table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 	if (!facts.operand_needed && IsA(operand, FuncExpr) &&
 		(rte->inh || IS_OTHER_REL(rel) ||
 		 constraint_exclusion == CONSTRAINT_EXCLUSION_ON))
-	{
-		/* This takes time, and gains little where each partition has the key indexed. */
-		bool read_bodies = rte->inh &&
-						   !(rte->relkind == RELKIND_PARTITIONED_TABLE &&
-							 facts.column_leads_index);
-
 		facts.operand_needed = hierarchy_calls(rte->relid,
-											   ((FuncExpr *) operand)->funcid,
-											   read_bodies);
-	}
+											   ((FuncExpr *) operand)->funcid);
 	return facts;
 }
 

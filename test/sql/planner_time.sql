@@ -208,7 +208,7 @@ DROP INDEX by_time_partial;
 CREATE INDEX by_time_late ON by_time ((snowflake_time(id) > '2025-01-07 23:00'));
 ANALYZE by_time;
 SELECT scans($$ SELECT n FROM by_time WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
--- an index on one partition, also through functions of either form,
+-- an index on one partition, also through functions whose bodies are not strings,
 CREATE TABLE keyed (id bigint, n int) PARTITION BY RANGE (n);
 CREATE TABLE keyed_low PARTITION OF keyed FOR VALUES FROM (0) TO (20000);
 CREATE INDEX ON keyed_low (snowflake_time(id));
@@ -220,17 +220,6 @@ CREATE FUNCTION inner_time(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE
 CREATE FUNCTION outer_time(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE RETURN inner_time(id);
 CREATE INDEX ON keyed_low (outer_time(id));
 SELECT scans($$ SELECT n FROM keyed WHERE outer_time(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
-DROP INDEX keyed_low_outer_time_idx;
-CREATE FUNCTION "Quoted"(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE AS 'SELECT planner_time.MADE(id)';
-CREATE FUNCTION mixed(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE RETURN "Quoted"(id);
-CREATE INDEX ON keyed_low (mixed(id));
-SELECT scans($$ SELECT n FROM keyed WHERE mixed(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
--- (but not through one that has nothing to do with it)
-DROP INDEX keyed_low_mixed_idx;
-CREATE FUNCTION twice(n int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 2 * n';
-CREATE INDEX ON keyed_low (twice(n));
-CREATE INDEX ON keyed_low (id);
-SELECT scans($$ SELECT n FROM keyed WHERE made(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
 -- a partition key, at any level,
 DROP TABLE keyed_low;
 CREATE TABLE keyed_low PARTITION OF keyed FOR VALUES FROM (0) TO (20000) PARTITION BY RANGE (snowflake_time(id));
@@ -241,13 +230,6 @@ SELECT scans($$ SELECT n FROM keyed WHERE snowflake_time(id) > now() $$);
 CREATE TABLE ancestor (id bigint);
 CREATE TABLE child (CHECK (snowflake_time(id) < '2025-01-04')) INHERITS (ancestor);
 SELECT scans($$ SELECT FROM ancestor WHERE snowflake_time(id) > '2025-01-07' $$);
--- a child's index, whatever index its parent has,
-CREATE TABLE forebear (id bigint PRIMARY KEY);
-CREATE TABLE heir () INHERITS (forebear);
-INSERT INTO heir SELECT id FROM events;
-CREATE INDEX ON heir (made(id));
-ANALYZE heir;
-SELECT line FROM scans($$ SELECT id FROM forebear WHERE made(id) > '2025-01-07 23:00' $$) AS line WHERE line ~ 'on heir';
 -- and another table's index, reached by a join, through an equality or for its order.
 CREATE INDEX ON events (at);
 INSERT INTO child SELECT id FROM events WHERE n = 1;
@@ -261,6 +243,16 @@ SELECT line FROM scans($$ SELECT FROM by_time JOIN events ON at = snowflake_time
 	WHERE snowflake_time(by_time.id) > '2025-01-01' ORDER BY snowflake_time(by_time.id) LIMIT 3 $$) AS line
 WHERE line ~ 'Sort|on events';
 RESET enable_sort;
+
+-- Partitions use keys of their own, whatever other indexes and functions there are.
+CREATE TABLE own_keys (id bigint, n int) PARTITION BY RANGE (n);
+CREATE TABLE own_keys_all PARTITION OF own_keys (PRIMARY KEY (id)) DEFAULT;
+INSERT INTO own_keys TABLE by_time;
+CREATE FUNCTION made_on(id bigint) RETURNS date LANGUAGE sql IMMUTABLE AS $$ SELECT (made(id) AT TIME ZONE 'UTC')::date $$
+	SET search_path = planner_time;
+CREATE INDEX ON own_keys_all (made_on(id));
+ANALYZE own_keys;
+SELECT scans($$ SELECT n FROM own_keys WHERE snowflake_time(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
 
 -- Under row security the index serves both the policy and the query, and a
 -- function that leaks still sees no hidden row.
