@@ -49,6 +49,8 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 		rewrite_join_tree(&context);
 	else if (parent != NULL && parent->rtekind == RTE_SUBQUERY)
 		rewrite_union_member(&context, parent);
+	else if (parent != NULL)
+		prepare_quals_for_child(root, rel, parent);
 	rewrite_policies(&context);
 
 	/* A time that equals another table's can be read in order from that table's index. */

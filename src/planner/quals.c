@@ -79,6 +79,8 @@ rewrite_or(QualContext *context, BoolExpr *qual)
 	if (list_length(qual->args) > MAX_OR_ARMS)
 		return (Expr *) qual;
 
+	if (!was_beneath_or)
+		context->or_can_be_lent = can_be_lent(context, (Expr *) qual);
 	context->beneath_or = true;
 	foreach (cell, qual->args)
 	{
@@ -103,6 +105,8 @@ List *
 rewrite_quals(QualContext *context, List *quals)
 {
 	List *result = NIL;
+	List *lendable = NIL;
+	List *in_their_place = NIL;
 	ListCell *cell;
 
 	if (!may_be_rewritten((Node *) quals))
@@ -128,9 +132,17 @@ rewrite_quals(QualContext *context, List *quals)
 		}
 
 		context->changed |= rewritten != NIL;
-		result = rewritten != NIL ? list_concat(result, rewritten)
-								  : lappend(result, qual);
+		if (rewritten == NIL)
+			rewritten = list_make1(qual);
+		result = list_concat(result, rewritten);
+
+		if (!context->beneath_or && can_be_lent(context, lfirst(cell)))
+		{
+			lendable = lappend(lendable, lfirst(cell));
+			in_their_place = list_concat(in_their_place, rewritten);
+		}
 	}
+	remember_replacement(context, lendable, in_their_place);
 	return result;
 }
 

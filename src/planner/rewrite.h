@@ -18,8 +18,10 @@ typedef struct QualContext
 	RelOptInfo *rel;
 	bool in_semijoin;
 	bool beneath_or;
+	bool or_can_be_lent; /* see can_be_lent(); for the outermost OR */
 	bool filters_result; /* no outer join can add rows that have not passed them */
-	List *sortable_times; /* output: decoder calls that sort as their IDs do */
+	List *replaced_times; /* output: decoder calls whose comparison was replaced */
+	List *sortable_times; /* output: those that sort as their IDs do */
 	List *joined_times;	  /* output: those that equal a time of another table */
 	bool changed;		  /* output */
 } QualContext;
@@ -44,6 +46,13 @@ extern void sort_by_id(PlannerInfo *root, FuncExpr *time);
 
 /* union_all.c */
 extern void rewrite_union_member(QualContext *context, RelOptInfo *parent);
+
+/* child_quals.c */
+extern bool can_be_lent(const QualContext *context, Expr *qual);
+extern void remember_replacement(const QualContext *context, List *written,
+								 List *rewritten);
+extern void prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child,
+									RelOptInfo *parent);
 
 /* cursor.c */
 extern void keep_partitions_for_cursor(QualContext *context, List *quals,

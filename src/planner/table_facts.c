@@ -23,6 +23,7 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
+#include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "partitioning/partbounds.h"
 #include "utils/fmgroids.h"
@@ -115,6 +116,34 @@ examine_partition_key(PartitionKey key, Var *column, Expr *operand,
 	}
 	if (keys_need_operand(key->partexprs, operand))
 		facts->operand_needed = true;
+}
+
+/* The CHECK constraints by which the planner may leave the table out, or NULL. */
+static const TupleConstr *
+usable_checks(RelOptInfo *rel, Relation table)
+{
+	const TupleConstr *constraints = RelationGetDescr(table)->constr;
+
+	if (constraints == NULL || constraints->num_check == 0 ||
+		constraint_exclusion == CONSTRAINT_EXCLUSION_OFF ||
+		(constraint_exclusion != CONSTRAINT_EXCLUSION_ON && !IS_OTHER_REL(rel)))
+		return NULL;
+	return constraints;
+}
+
+static void
+examine_checks(const TupleConstr *constraints, Expr *operand, TableFacts *facts)
+{
+	for (int i = 0; constraints != NULL && i < constraints->num_check; i++)
+	{
+		const ConstrCheck *check = &constraints->check[i];
+
+		if (check->ccvalid &&
+			count_occurrences(eval_const_expressions(NULL,
+													 stringToNode(check->ccbin)),
+							  operand) > 0)
+			facts->operand_needed = true;
+	}
 }
 
 static bool
@@ -226,8 +255,27 @@ hierarchy_calls(Oid table, Oid function)
 	return false;
 }
 
+/* A quick test. If it fails, own_table_facts() finds no call that is needed. */
+bool
+table_has_expressions(PlannerInfo *root, RelOptInfo *rel)
+{
+	Relation table = table_open(planner_rt_fetch(rel->relid, root)->relid, NoLock);
+	bool found = rel->part_scheme != NULL || usable_checks(rel, table) != NULL;
+	ListCell *cell;
+
+	table_close(table, NoLock);
+	foreach (cell, rel->indexlist)
+	{
+		IndexOptInfo *index = lfirst(cell);
+
+		found |= index->indexprs != NIL || index->indpred != NIL;
+	}
+	return found;
+}
+
+/* Looks at the table's own indexes, partition key and constraints. */
 TableFacts
-table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
+own_table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 {
 	RangeTblEntry *rte = planner_rt_fetch(rel->relid, root);
 	Relation table = table_open(rte->relid, NoLock);
@@ -248,12 +296,24 @@ table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 	if (rte->relkind == RELKIND_PARTITIONED_TABLE)
 		examine_partition_key(RelationGetPartitionKey(table), column, operand,
 							  &facts);
+	if (IsA(operand, FuncExpr))
+		examine_checks(usable_checks(rel, table), operand, &facts);
 	table_close(table, NoLock);
 
-	/* These are the tables whose CHECK constraints the planner looks at. */
-	if (!facts.operand_needed && IsA(operand, FuncExpr) &&
-		(rte->inh || IS_OTHER_REL(rel) ||
-		 constraint_exclusion == CONSTRAINT_EXCLUSION_ON))
+	facts.child_may_lack_index = rte->inh &&
+								 (rte->relkind != RELKIND_PARTITIONED_TABLE ||
+								  !facts.column_leads_index);
+	return facts;
+}
+
+/* Also looks for a decoder in what the table's children have. */
+TableFacts
+table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
+{
+	RangeTblEntry *rte = planner_rt_fetch(rel->relid, root);
+	TableFacts facts = own_table_facts(root, rel, column, operand);
+
+	if (!facts.operand_needed && IsA(operand, FuncExpr) && rte->inh)
 		facts.operand_needed = hierarchy_calls(rte->relid,
 											   ((FuncExpr *) operand)->funcid);
 	return facts;

@@ -15,11 +15,15 @@ typedef struct TableFacts
 {
 	bool column_indexed;
 	bool column_leads_index;
-	bool column_partitions; /* it is in the partition key */
+	bool column_partitions;	   /* it is in the partition key */
+	bool child_may_lack_index; /* that the column leads */
 	bool operand_leads_index;
 	bool operand_needed; /* by an index, a partition key or a constraint */
 } TableFacts;
 
+extern bool table_has_expressions(PlannerInfo *root, RelOptInfo *rel);
+extern TableFacts own_table_facts(PlannerInfo *root, RelOptInfo *rel,
+								  Var *column, Expr *operand);
 extern TableFacts table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column,
 							  Expr *operand);
 extern bool partitions_end_within(RelOptInfo *rel, Var *column, Datum limit,

@@ -283,6 +283,8 @@ must_keep(QualContext *context, const TimeComparison *match, Expr *qual,
 {
 	/* In a join, the other table may have an index on the time. */
 	return facts.operand_needed || match->is_join ||
+		   (context->beneath_or && !context->or_can_be_lent &&
+			facts.child_may_lack_index) ||
 		   (match->strategy == BTEqualStrategyNumber &&
 			equality_is_shared(context, (Expr *) match->call)) ||
 		   (!contain_mutable_functions((Node *) qual) &&
@@ -336,6 +338,8 @@ rewrite_time_comparison(QualContext *context, Expr *qual, Expr *previous,
 		return lappend(make_range(&match), qual);
 	}
 
+	context->replaced_times = list_append_unique(context->replaced_times,
+												 match.call);
 	if (context->filters_result && !context->beneath_or &&
 		(facts.column_indexed || context->rel->fdwroutine != NULL))
 		context->sortable_times = list_append_unique(context->sortable_times,
