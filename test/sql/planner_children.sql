@@ -99,9 +99,11 @@ GRANT USAGE ON SCHEMA planner_children TO regress_child_reader;
 GRANT SELECT ON forebear TO regress_child_reader;
 ALTER TABLE forebear ENABLE ROW LEVEL SECURITY;
 CREATE POLICY recent ON forebear USING (made(id) > '2025-01-07 23:57');
+CREATE FUNCTION is_even(n int) RETURNS boolean LANGUAGE plpgsql STABLE COST 1000 AS 'BEGIN RETURN n % 2 = 0; END';
+CREATE POLICY costly ON forebear AS RESTRICTIVE USING (is_even(n));
 CREATE FUNCTION leak(n int) RETURNS boolean LANGUAGE plpgsql STABLE COST 0.001 AS $$
 BEGIN
-	IF n <= 10077 THEN
+	IF n <> 10078 THEN
 		RAISE 'saw row %', n;
 	END IF;
 	RETURN true;
