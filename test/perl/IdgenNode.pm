@@ -11,6 +11,7 @@ use parent 'PostgreSQL::Test::Cluster';
 
 use Carp;
 use File::Temp;
+use IPC::Open2;
 use IPC::Run;
 use POSIX qw(strftime);
 use PostgreSQL::Test::Utils qw(append_to_file slurp_file);
@@ -240,11 +241,26 @@ sub clock_environment
 		TZ => 'UTC');
 }
 
+# The first process with libfaketime makes shared memory for its descendants,
+# and removes it on exit. Were that pg_ctl, a restore_command that starts at the
+# same moment would die of SIGBUS. This process stays until its input closes.
+sub _keep_clock_memory
+{
+	my ($self) = @_;
+
+	return () unless $self->{_clock_file};
+	open2(my $output, my $input, $^X, '-e', '$| = 1; print "$ENV{FAKETIME_SHARED}\n"; <STDIN>');
+	$self->{_clock_keeper} = $input;
+	chomp(my $names = <$output>);
+	return (FAKETIME_SHARED => $names);
+}
+
 sub start
 {
 	my ($self, @arguments) = @_;
 
 	local %ENV = (%ENV, $self->clock_environment);
+	local %ENV = (%ENV, $self->_keep_clock_memory);
 	return $self->SUPER::start(@arguments);
 }
 
