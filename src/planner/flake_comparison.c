@@ -142,7 +142,8 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 	Expr *result;
 
 	if (!match_comparison(context->rel->relid, qual, &match) ||
-		!is_repeatable(match.value))
+		!is_repeatable(match.value) ||
+		pruning_may_lose_rows(context, match.column, qual))
 		return NIL;
 	facts = table_facts(root, context->rel, match.column, match.operand);
 	if (!facts.column_indexed && !rte->inh)

@@ -54,6 +54,11 @@ extern void remember_replacement(const QualContext *context, List *written,
 extern void prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child,
 									RelOptInfo *parent);
 
+/* pruning_bugs.c */
+extern bool pruning_may_lose_rows(const QualContext *context, Var *column,
+								  Expr *qual);
+extern bool null_test_may_lose_rows(const QualContext *context);
+
 /* cursor.c */
 extern void keep_partitions_for_cursor(QualContext *context, List *quals,
 									   Expr *original);

@@ -276,13 +276,15 @@ make_exact_range(QualContext *context, const TimeComparison *match,
 	return quals;
 }
 
-/* Could the plan be worse without the comparison as the user wrote it? */
+/* Could the plan be worse, or wrong, without the comparison as the user wrote it? */
 static bool
 must_keep(QualContext *context, const TimeComparison *match, Expr *qual,
 		  TableFacts facts)
 {
 	/* In a join, the other table may have an index on the time. */
 	return facts.operand_needed || match->is_join ||
+		   (match->decoder->null_within_bounds &&
+			null_test_may_lose_rows(context)) ||
 		   (context->beneath_or && !context->or_can_be_lent &&
 			facts.child_may_lack_index) ||
 		   (match->strategy == BTEqualStrategyNumber &&
@@ -324,6 +326,7 @@ rewrite_time_comparison(QualContext *context, Expr *qual, Expr *previous,
 	/* Citus sends the query on, and each node rewrites it for its own shards. */
 	if (!match_comparison(context, qual, &match) ||
 		is_citus_table(planner_rt_fetch(context->rel->relid, root)->relid) ||
+		pruning_may_lose_rows(context, match.column, qual) ||
 		!resolve_functions(root, &match))
 		return NIL;
 

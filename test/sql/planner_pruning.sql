@@ -1,0 +1,107 @@
+-- PostgreSQL can prune a range partition that holds matching rows. The rewrite must not lead a query into that.
+SET timezone = 'UTC';
+SET max_parallel_workers_per_gather = 0;
+CREATE SCHEMA planner_pruning;
+SET search_path = planner_pruning, public;
+\pset tuples_only on
+
+CREATE FUNCTION day(n int) RETURNS bigint LANGUAGE sql IMMUTABLE RETURN snowflake_min(timestamptz '2025-01-01Z' + n * interval '24 h', 'default');
+CREATE TABLE week AS SELECT tenant, day(n) AS id FROM generate_series(1, 3) AS tenant, generate_series(0, 7) AS n;
+
+CREATE TABLE by_id (tenant int, id bigint) PARTITION BY RANGE (id);
+CREATE TABLE by_id_days PARTITION OF by_id FOR VALUES FROM (day(2)) TO (day(5));
+CREATE TABLE by_id_rest PARTITION OF by_id DEFAULT;
+
+-- The default is one level down, where the columns are in another order.
+CREATE TABLE by_list (tenant int, id bigint) PARTITION BY LIST (tenant);
+CREATE TABLE by_list_all (id bigint, tenant int) PARTITION BY RANGE (id);
+ALTER TABLE by_list ATTACH PARTITION by_list_all FOR VALUES IN (1, 2, 3);
+CREATE TABLE by_list_days PARTITION OF by_list_all FOR VALUES FROM (day(2)) TO (day(5));
+CREATE TABLE by_list_rest PARTITION OF by_list_all DEFAULT;
+
+CREATE TABLE by_both (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
+CREATE TABLE by_both_one PARTITION OF by_both FOR VALUES FROM (1, MINVALUE) TO (1, MAXVALUE);
+CREATE TABLE by_both_rest PARTITION OF by_both DEFAULT;
+
+-- The constraint of by_steps_one says "id IS NOT NULL", and compares id with nothing.
+CREATE TABLE by_steps (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
+CREATE TABLE by_steps_one PARTITION OF by_steps FOR VALUES FROM (1, MINVALUE) TO (1, MAXVALUE) PARTITION BY RANGE (id);
+CREATE TABLE by_steps_days PARTITION OF by_steps_one FOR VALUES FROM (day(2)) TO (day(5));
+CREATE TABLE by_steps_rest PARTITION OF by_steps_one DEFAULT;
+CREATE TABLE by_steps_others PARTITION OF by_steps FOR VALUES FROM (2, MINVALUE) TO (4, MINVALUE);
+
+CREATE TABLE id_first (tenant int, id bigint) PARTITION BY RANGE (id, tenant);
+CREATE TABLE id_first_start PARTITION OF id_first FOR VALUES FROM (day(0), 1) TO (day(0), 2);
+CREATE TABLE id_first_days PARTITION OF id_first FOR VALUES FROM (day(0), 2) TO (day(7), 2);
+CREATE TABLE id_first_end PARTITION OF id_first FOR VALUES FROM (day(7), 2) TO (day(7), 4);
+
+-- These two are not at risk: one has no default, and the other's key leaves out the ID.
+CREATE TABLE no_default (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
+CREATE TABLE no_default_all PARTITION OF no_default FOR VALUES FROM (1, MINVALUE) TO (3, MAXVALUE);
+CREATE TABLE other_key (tenant int, id bigint) PARTITION BY RANGE (tenant, (-tenant));
+CREATE TABLE other_key_rest PARTITION OF other_key DEFAULT;
+
+CREATE TABLE sources (name) AS VALUES ('by_id'), ('by_list'), ('by_both'), ('by_steps'), ('id_first'), ('no_default'), ('other_key');
+SELECT format('CREATE INDEX ON %1$s (id); INSERT INTO %1$s TABLE week; ANALYZE %1$s', name) FROM sources \gexec
+CREATE VIEW in_union AS TABLE by_id UNION ALL TABLE by_list;
+INSERT INTO sources VALUES ('in_union');
+
+-- A FILTER is never rewritten. To find max(), the planner adds "id IS NOT NULL" to the condition.
+CREATE FUNCTION try(source text, aggregate text, condition text, OUT same boolean, OUT rewritten boolean) LANGUAGE plpgsql AS $$
+DECLARE
+	query text := format('SELECT %s FROM %s WHERE %s', aggregate, source, condition);
+	plan json;
+BEGIN
+	EXECUTE format('SELECT (%s) = %s FILTER (WHERE %s) FROM %s', query, aggregate, condition, source) INTO same;
+	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO plan;
+	rewritten := plan::text !~ 'snowflake_time|::uuid [<=>]';
+END
+$$;
+SET enable_seqscan = off;
+
+\set late 'snowflake_time(id) > ''2025-01-07'''
+\set either '(snowflake_time(id) = ''2025-01-04'' OR snowflake_time(id) > ''2025-01-07'')'
+SELECT label, string_agg(name || '/' || aggregate, ' ') FILTER (WHERE same IS NOT TRUE) AS wrong,
+	string_agg(name, ' ' ORDER BY name COLLATE "C") FILTER (WHERE NOT rewritten AND aggregate = 'count(*)') AS left_as_written
+FROM (VALUES
+		(1, 'late', :'late'),
+		(2, 'late, of a tenant', 'tenant = 2 AND ' || :'late'),
+		(3, 'late, and not null', 'id IS NOT NULL AND ' || :'late'),
+		(4, 'late, and not null in an OR', '(id IS NOT NULL OR id = 0) AND ' || :'late'),
+		(5, 'either', :'either'),
+		(6, 'either, and not null', 'id IS NOT NULL AND ' || :'either'),
+		(7, 'either, and another not null', 'tenant IS NOT NULL AND ' || :'either'),
+		(8, 'from the last bound', 'snowflake_time(id) >= ''2025-01-08''')) AS conditions (n, label, condition),
+	sources, unnest('{count(*), max(id)}'::text[]) AS aggregate, try(name, aggregate, condition)
+GROUP BY n, label ORDER BY n;
+
+-- The test for NULL is in a policy.
+CREATE ROLE regress_pruning_reader;
+GRANT USAGE ON SCHEMA planner_pruning TO regress_pruning_reader;
+GRANT SELECT ON by_id TO regress_pruning_reader;
+ALTER TABLE by_id ENABLE ROW LEVEL SECURITY;
+CREATE POLICY has_id ON by_id USING (id IS NOT NULL);
+SET ROLE regress_pruning_reader;
+SELECT same FROM try('by_id', 'count(*)', :'either');
+RESET ROLE;
+
+-- An array of uuids is an OR too.
+CREATE TABLE flakes (id flake PRIMARY KEY) PARTITION BY RANGE (id);
+CREATE TABLE flakes_low PARTITION OF flakes FOR VALUES FROM (0::numeric::flake) TO (5::numeric::flake);
+CREATE TABLE flakes_rest PARTITION OF flakes DEFAULT;
+INSERT INTO flakes VALUES (1::numeric::flake), (9::numeric::flake);
+SELECT try.* FROM unnest(ARRAY['true', 'id IS NOT NULL']) AS test,
+	try('flakes', 'count(*)', format('%s AND id = ANY (%L::uuid[])', test, ARRAY(SELECT id::uuid FROM flakes)));
+
+-- A rewritten comparison of a version 7 UUID has its own test for NULL, and here that would be a test of the key.
+CREATE FUNCTION made(id uuid) RETURNS timestamptz LANGUAGE sql IMMUTABLE AS 'SELECT public.uuid_v7_time(id)';
+CREATE TABLE uuids (tenant int, id uuid) PARTITION BY LIST (tenant);
+CREATE TABLE uuids_one PARTITION OF uuids FOR VALUES IN (1) PARTITION BY RANGE (made(id));
+CREATE TABLE uuids_old PARTITION OF uuids_one FOR VALUES FROM (MINVALUE) TO ('2025-01-05');
+CREATE TABLE uuids_rest PARTITION OF uuids_one DEFAULT;
+INSERT INTO uuids VALUES (1, '01941f29-7c00-7000-8000-000000000000'), (1, '01944333-0000-7000-8000-000000000000');
+SELECT tableoid::regclass FROM uuids WHERE made(id) < '2025-01-02' OR made(id) > '2025-01-06' ORDER BY id;
+
+SET client_min_messages = warning;
+DROP SCHEMA planner_pruning CASCADE;
+DROP ROLE regress_pruning_reader;
