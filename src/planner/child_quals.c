@@ -15,6 +15,8 @@
 
 #include "lib/ilist.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/appendinfo.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/restrictinfo.h"
@@ -33,6 +35,7 @@ typedef struct Replacement
 	List *written;
 	List *rewritten;
 	List *calls;		  /* of decoders, in comparisons that were replaced */
+	bool restricts;		  /* restricts_table() has said yes */
 	RelOptInfo *borrower; /* the parent that has some of "written", or NULL */
 	List *lent;			  /* those, as RestrictInfos */
 } Replacement;
@@ -40,16 +43,50 @@ typedef struct Replacement
 /* The planner has no room for an extension's notes. These live as long as its memory. */
 static dlist_head replacements = DLIST_STATIC_INIT(replacements);
 
-/* Has the table children, and could one test this qual by itself and twice? */
-bool
-can_be_lent(const QualContext *context, Expr *qual)
+/*
+ * What the qual implies about the table by itself, and may be tested twice, or
+ * NULL.  The planner draws the same from an OR that involves other tables.
+ */
+static Expr *
+own_part(PlannerInfo *root, RelOptInfo *rel, Expr *qual)
 {
-	Index relid = context->rel->relid;
+	bool is_or = is_orclause(qual);
+	List *parts = NIL;
+	ListCell *cell;
 
-	return planner_rt_fetch(relid, context->root)->inh &&
-		   may_be_rewritten((Node *) qual) && is_repeatable(qual) &&
-		   bms_equal(pull_varnos(context->root, (Node *) qual),
-					 context->rel->relids);
+	if (!is_or && !is_andclause(qual))
+		return bms_is_subset(pull_varnos(root, (Node *) qual), rel->relids) &&
+					   is_repeatable(qual)
+				   ? qual
+				   : NULL;
+
+	check_stack_depth();
+	foreach (cell, ((BoolExpr *) qual)->args)
+	{
+		Expr *part = own_part(root, rel, lfirst(cell));
+
+		if (is_or && part == NULL)
+			return NULL;
+		if (is_or && is_orclause(part))
+			parts = list_concat(parts, ((BoolExpr *) part)->args);
+		else if (part != NULL)
+			parts = lappend(parts, part);
+	}
+	if (parts == NIL)
+		return NULL;
+	return is_or ? make_orclause(parts) : make_ands_explicit(parts);
+}
+
+/* As much of the qual as a child of the table could be lent, or NULL. */
+Expr *
+lendable_part(const QualContext *context, Expr *qual)
+{
+	if (!planner_rt_fetch(context->rel->relid, context->root)->inh)
+		return NULL;
+	qual = own_part(context->root, context->rel, qual);
+	return may_be_rewritten((Node *) qual) && contain_var_clause((Node *) qual)
+			   ? qual
+			   : NULL;
 }
 
 static void
@@ -96,30 +133,31 @@ translate(const Replacement *replacement, Node *node, Index relid)
 
 /* Below the top of a hierarchy, the planner has simplified the quals once more. */
 static bool
-has_qual(PlannerInfo *root, RelOptInfo *rel, Node *qual)
+is_among(PlannerInfo *root, RelOptInfo *rel, Node *qual, List *quals)
 {
-	ListCell *cell;
-
-	if (IS_OTHER_REL(rel))
-		qual = eval_const_expressions(root, qual);
-	foreach (cell, rel->baserestrictinfo)
-	{
-		if (equal(lfirst_node(RestrictInfo, cell)->clause, qual))
-			return true;
-	}
-	return false;
+	return list_member(quals, IS_OTHER_REL(rel)
+								  ? eval_const_expressions(root, qual)
+								  : qual);
 }
 
 /* The quals of an outer join, for one, need not hold for the table's rows. */
 static bool
 restricts_table(const Replacement *replacement)
 {
-	RelOptInfo *table = replacement->root->simple_rel_array[replacement->relid];
+	PlannerInfo *root = replacement->root;
+	RelOptInfo *table = root->simple_rel_array[replacement->relid];
+	List *implied = NIL;
 	ListCell *cell;
 
+	foreach (cell, table->baserestrictinfo)
+		implied = lappend(implied,
+						  own_part(root, table,
+								   lfirst_node(RestrictInfo, cell)->clause));
 	foreach (cell, replacement->rewritten)
 	{
-		if (!has_qual(replacement->root, table, lfirst(cell)))
+		Node *part = (Node *) own_part(root, table, lfirst(cell));
+
+		if (part == NULL || !is_among(root, table, part, implied))
 			return false;
 	}
 	return true;
@@ -146,6 +184,7 @@ static void
 lend_comparisons(Replacement *replacement, RelOptInfo *parent, Expr *call)
 {
 	PlannerInfo *root = replacement->root;
+	List *present = extract_actual_clauses(parent->baserestrictinfo, false);
 	ListCell *cell;
 
 	foreach (cell, replacement->written)
@@ -155,7 +194,7 @@ lend_comparisons(Replacement *replacement, RelOptInfo *parent, Expr *call)
 
 		CHECK_FOR_INTERRUPTS();
 		if (count_occurrences(lfirst(cell), call) == 0 ||
-			has_qual(root, parent, qual))
+			is_among(root, parent, qual, present))
 			continue;
 
 		/* The level of the query's own quals, which come after every policy. */
@@ -185,7 +224,12 @@ void
 prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child, RelOptInfo *parent)
 {
 	dlist_iter iterator;
+	bool has_expressions;
 
+	if (dlist_is_empty(&replacements))
+		return;
+
+	has_expressions = table_has_expressions(root, child);
 	dlist_foreach(iterator, &replacements)
 	{
 		Replacement *replacement = dlist_container(Replacement, link,
@@ -195,12 +239,15 @@ prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child, RelOptInfo *parent
 		if (replacement->root != root)
 			continue;
 		take_back(replacement);
-		if (!table_has_expressions(root, child))
+		if (!has_expressions)
 			continue;
 		foreach (cell, replacement->calls)
 		{
-			if (child_needs_call(replacement, child, lfirst(cell)) &&
-				restricts_table(replacement))
+			if (!child_needs_call(replacement, child, lfirst(cell)))
+				continue;
+			if (!replacement->restricts)
+				replacement->restricts = restricts_table(replacement);
+			if (replacement->restricts)
 				lend_comparisons(replacement, parent, lfirst(cell));
 		}
 	}

@@ -98,8 +98,9 @@ child_may_need_cast(QualContext *context, TableFacts facts)
 {
 	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, context->root);
 
-	return facts.child_may_lack_index ||
-		   (rte->inh && server_may_run_decoders(context->root, context->rel));
+	return rte->inh && (rte->relkind != RELKIND_PARTITIONED_TABLE ||
+						!facts.column_leads_index ||
+						server_may_run_decoders(context->root, context->rel));
 }
 
 static Expr *

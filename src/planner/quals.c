@@ -79,8 +79,6 @@ rewrite_or(QualContext *context, BoolExpr *qual)
 	if (list_length(qual->args) > MAX_OR_ARMS)
 		return (Expr *) qual;
 
-	if (!was_beneath_or)
-		context->or_can_be_lent = can_be_lent(context, (Expr *) qual);
 	context->beneath_or = true;
 	foreach (cell, qual->args)
 	{
@@ -116,6 +114,7 @@ rewrite_quals(QualContext *context, List *quals)
 	{
 		Expr *qual = lfirst(cell);
 		int position = foreach_current_index(cell);
+		Expr *part = context->beneath_or ? NULL : lendable_part(context, qual);
 		List *rewritten = NIL;
 
 		CHECK_FOR_INTERRUPTS();
@@ -136,9 +135,12 @@ rewrite_quals(QualContext *context, List *quals)
 			rewritten = list_make1(qual);
 		result = list_concat(result, rewritten);
 
-		if (!context->beneath_or && can_be_lent(context, lfirst(cell)))
+		/* The planner may draw nothing from an OR, which must not hold back the rest. */
+		if (part != NULL && is_orclause(qual))
+			remember_replacement(context, list_make1(part), rewritten);
+		else if (part != NULL)
 		{
-			lendable = lappend(lendable, lfirst(cell));
+			lendable = lappend(lendable, part);
 			in_their_place = list_concat(in_their_place, rewritten);
 		}
 	}

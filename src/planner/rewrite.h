@@ -18,7 +18,6 @@ typedef struct QualContext
 	RelOptInfo *rel;
 	bool in_semijoin;
 	bool beneath_or;
-	bool or_can_be_lent; /* see can_be_lent(); for the outermost OR */
 	bool filters_result; /* no outer join can add rows that have not passed them */
 	List *replaced_times; /* output: decoder calls whose comparison was replaced */
 	List *sortable_times; /* output: those that sort as their IDs do */
@@ -48,7 +47,7 @@ extern void sort_by_id(PlannerInfo *root, FuncExpr *time);
 extern void rewrite_union_member(QualContext *context, RelOptInfo *parent);
 
 /* child_quals.c */
-extern bool can_be_lent(const QualContext *context, Expr *qual);
+extern Expr *lendable_part(const QualContext *context, Expr *qual);
 extern void remember_replacement(const QualContext *context, List *written,
 								 List *rewritten);
 extern void prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child,

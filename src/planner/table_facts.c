@@ -299,10 +299,6 @@ own_table_facts(PlannerInfo *root, RelOptInfo *rel, Var *column, Expr *operand)
 	if (IsA(operand, FuncExpr))
 		examine_checks(usable_checks(rel, table), operand, &facts);
 	table_close(table, NoLock);
-
-	facts.child_may_lack_index = rte->inh &&
-								 (rte->relkind != RELKIND_PARTITIONED_TABLE ||
-								  !facts.column_leads_index);
 	return facts;
 }
 

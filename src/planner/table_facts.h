@@ -15,8 +15,7 @@ typedef struct TableFacts
 {
 	bool column_indexed;
 	bool column_leads_index;
-	bool column_partitions;	   /* it is in the partition key */
-	bool child_may_lack_index; /* that the column leads */
+	bool column_partitions; /* it is in the partition key */
 	bool operand_leads_index;
 	bool operand_needed; /* by an index, a partition key or a constraint */
 } TableFacts;

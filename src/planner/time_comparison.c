@@ -285,8 +285,6 @@ must_keep(QualContext *context, const TimeComparison *match, Expr *qual,
 	return facts.operand_needed || match->is_join ||
 		   (match->decoder->null_within_bounds &&
 			null_test_may_lose_rows(context)) ||
-		   (context->beneath_or && !context->or_can_be_lent &&
-			facts.child_may_lack_index) ||
 		   (match->strategy == BTEqualStrategyNumber &&
 			equality_is_shared(context, (Expr *) match->call)) ||
 		   (!contain_mutable_functions((Node *) qual) &&

@@ -52,9 +52,12 @@ SELECT condition, reads.* FROM unnest(ARRAY[
 -- Only a partition that has a use for the comparison gets it.
 EXPLAIN (COSTS OFF) SELECT n FROM parts WHERE made(id) = '2025-01-03' AND part < 3;
 
--- Through a union, and through an OR that also involves another table.
+-- Through a union, and through an OR that also involves another table or a subquery.
 SELECT * FROM reads('(TABLE parts UNION ALL TABLE parts) AS twice', $$made(id) > '2025-01-07 23:00'$$);
-SELECT * FROM reads('parts, one', $$part <> 2 AND (made(id) = '2025-01-03' AND k = 1 OR made(id) = '2025-01-04' AND k = 2)$$);
+SELECT * FROM reads('parts, one', $$made(id) = '2025-01-03' AND k = 1 OR made(id) = '2025-01-04' AND k = 2$$);
+SELECT * FROM reads('parts', $$made(id) = '2025-01-03' OR made(id) > '2025-01-07 23:50' AND n IN (SELECT 10079 * k FROM one)$$);
+SELECT * FROM reads('parts, one', $$made(id) = '2025-01-03' OR made(id) = '2025-01-04' OR n = k$$);
+SELECT * FROM reads('parts, one', $$made(id) > '2025-01-07 23:00' AND (made(id) > '2025-01-01' AND k = 1 OR n > 0 AND k = 2)$$);
 
 -- An outer join's condition serves the side that it filters, and takes no row from the other.
 SELECT * FROM reads($$one LEFT JOIN parts ON made(id) > '2025-01-07 23:00'$$, 'true');
