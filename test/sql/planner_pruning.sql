@@ -30,18 +30,13 @@ CREATE TABLE by_steps_days PARTITION OF by_steps_one FOR VALUES FROM (day(2)) TO
 CREATE TABLE by_steps_rest PARTITION OF by_steps_one DEFAULT;
 CREATE TABLE by_steps_others PARTITION OF by_steps FOR VALUES FROM (2, MINVALUE) TO (4, MINVALUE);
 
-CREATE TABLE id_first (tenant int, id bigint) PARTITION BY RANGE (id, tenant);
-CREATE TABLE id_first_start PARTITION OF id_first FOR VALUES FROM (day(0), 1) TO (day(0), 2);
-CREATE TABLE id_first_days PARTITION OF id_first FOR VALUES FROM (day(0), 2) TO (day(7), 2);
-CREATE TABLE id_first_end PARTITION OF id_first FOR VALUES FROM (day(7), 2) TO (day(7), 4);
-
 -- These two are not at risk: one has no default, and the other's key leaves out the ID.
 CREATE TABLE no_default (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
 CREATE TABLE no_default_all PARTITION OF no_default FOR VALUES FROM (1, MINVALUE) TO (3, MAXVALUE);
 CREATE TABLE other_key (tenant int, id bigint) PARTITION BY RANGE (tenant, (-tenant));
 CREATE TABLE other_key_rest PARTITION OF other_key DEFAULT;
 
-CREATE TABLE sources (name) AS VALUES ('by_id'), ('by_list'), ('by_both'), ('by_steps'), ('id_first'), ('no_default'), ('other_key');
+CREATE TABLE sources (name) AS VALUES ('by_id'), ('by_list'), ('by_both'), ('by_steps'), ('no_default'), ('other_key');
 SELECT format('CREATE INDEX ON %1$s (id); INSERT INTO %1$s TABLE week; ANALYZE %1$s', name) FROM sources \gexec
 CREATE VIEW in_union AS TABLE by_id UNION ALL TABLE by_list;
 INSERT INTO sources VALUES ('in_union');
@@ -70,10 +65,16 @@ FROM (VALUES
 		(4, 'late, and not null in an OR', '(id IS NOT NULL OR id = 0) AND ' || :'late'),
 		(5, 'either', :'either'),
 		(6, 'either, and not null', 'id IS NOT NULL AND ' || :'either'),
-		(7, 'either, and another not null', 'tenant IS NOT NULL AND ' || :'either'),
-		(8, 'from the last bound', 'snowflake_time(id) >= ''2025-01-08''')) AS conditions (n, label, condition),
+		(7, 'either, and another not null', 'tenant IS NOT NULL AND ' || :'either')) AS conditions (n, label, condition),
 	sources, unnest('{count(*), max(id)}'::text[]) AS aggregate, try(name, aggregate, condition)
 GROUP BY n, label ORDER BY n;
+
+-- The ID is not the key's last column, and the range ends at the first bound.
+CREATE TABLE id_first (id bigint, tenant int) PARTITION BY RANGE (id, tenant);
+CREATE TABLE id_first_start PARTITION OF id_first FOR VALUES FROM (day(1) - 1, 1) TO (day(1) - 1, 2);
+CREATE TABLE id_first_days PARTITION OF id_first FOR VALUES FROM (day(1) - 1, 2) TO (day(7), 0);
+INSERT INTO id_first VALUES (day(1) - 1, 1), (day(1) - 1, 2);
+SELECT same FROM try('id_first', 'count(*)', $$snowflake_time(id) < '2025-01-02'$$);
 
 -- The test for NULL is in a policy.
 CREATE ROLE regress_pruning_reader;
