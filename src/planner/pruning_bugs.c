@@ -5,40 +5,102 @@
  * A comparison with the time prunes nothing, but the range of IDs that takes its
  * place does.  Older minor releases of every major then lose rows in three cases:
  *
- * 1. The key has several columns, and only the first of them are compared.
+ * 1. The key has several columns, and only a prefix of them is compared.
  * 2. The key has several columns, a bound has MINVALUE or MAXVALUE, and there is
  *	  a default partition.
- * 3. "key IS NOT NULL" meets an OR on the key, and there is a default partition.
- *	  The planner adds that test itself to find min() or max(), and it is part of
- *	  the constraint of each partition whose parent has the column in its key.
+ * 3. There is a default partition, and "key IS NOT NULL" is not in the same list
+ *	  of ANDs as a comparison of the key.  The planner adds that test itself to
+ *	  find min() or max(), and makes it of "key = key".  It is also part of the
+ *	  constraint of a partition whose parent has the column in its key.
  *
- * In 15, the last was mended in 15.19 and the others in 15.20.  We leave such
+ * In 15, the third was mended in 15.19 and the others in 15.20.  We leave such
  * comparisons as they are on every release, so that all plan alike.
  */
 #include "postgres.h"
 
 #include "access/genam.h"
 #include "access/htup_details.h"
+#include "access/sysattr.h"
 #include "access/table.h"
 #include "catalog/partition.h"
 #include "catalog/pg_partitioned_table.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "partitioning/partdesc.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
 #include "planner/expression.h"
 #include "planner/rewrite.h"
 
-typedef enum KeyTrait
+/* A comparison of the ID that we would like to make. */
+typedef struct Proposal
 {
-	KEY_IS_COMPOSITE,
-	KEY_HAS_DEFAULT,
-} KeyTrait;
+	const QualContext *context;
+	AttrNumber column;
+	const char *name;	  /* by which partitions know the column */
+	bool nested;		  /* it is not in the table's outermost list of ANDs */
+	bool meets_null_test; /* the query has the test of case 3 */
+} Proposal;
 
-/* How many key columns come after this one, or -1. A NULL name is any expression. */
+/* If the node is a column of a UNION ALL above this table, what it stands for. */
+static Node *
+as_in_member(PlannerInfo *root, Index relid, Node *node)
+{
+	AppendRelInfo *link = root->append_rel_array ? root->append_rel_array[relid]
+												 : NULL;
+	Var *column;
+
+	if (link == NULL)
+		return node;
+	node = as_in_member(root, link->parent_relid, node);
+	column = column_of((Expr *) node, link->parent_relid);
+	return column ? list_nth(link->translated_vars, column->varattno - 1) : node;
+}
+
+static bool
+is_the_column(const Proposal *proposal, Expr *expr)
+{
+	Index relid = proposal->context->rel->relid;
+	Var *column;
+
+	expr = (Expr *) as_in_member(proposal->context->root, relid, (Node *) expr);
+	expr = strip_relabel(expr);
+	if (IsA(expr, PlaceHolderVar))
+		return is_the_column(proposal, ((PlaceHolderVar *) expr)->phexpr);
+	column = column_of(expr, relid);
+	return column != NULL && column->varattno == proposal->column;
+}
+
+/* Looks for a null test where either it or our comparison is nested. */
+static bool
+find_null_test(Node *node, void *context)
+{
+	Proposal seen = *(Proposal *) context;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, Var))
+		node = as_in_member(seen.context->root, seen.context->rel->relid, node);
+
+	if (IsA(node, NullTest))
+		return seen.nested && ((NullTest *) node)->nulltesttype == IS_NOT_NULL &&
+			   is_the_column(&seen, ((NullTest *) node)->arg);
+	if (IsA(node, OpExpr))
+		return seen.nested &&
+			   is_the_column(&seen, linitial(((OpExpr *) node)->args)) &&
+			   is_the_column(&seen, llast(((OpExpr *) node)->args));
+
+	seen.nested |= is_orclause(node);
+	return expression_tree_walker(node, (void *) find_null_test, &seen);
+}
+
+/* How many key columns come after this one, or -1 if it is none of them. */
 static int
 columns_after(Form_pg_partitioned_table key, const char *name)
 {
-	int column = name ? get_attnum(key->partrelid, name) : 0;
+	AttrNumber column = get_attnum(key->partrelid, name);
 
 	for (int i = 0; i < key->partnatts; i++)
 	{
@@ -48,99 +110,157 @@ columns_after(Form_pg_partitioned_table key, const char *name)
 	return -1;
 }
 
-/*
- * The most that columns_after() gives for a range key with this trait, of the
- * table or of one below it.  We ask the catalog, so as to lock no partition.
- */
-static int
-search_range_keys(Oid table, const char *name, KeyTrait trait)
+static bool
+expressions_use_column(HeapTuple tuple, const char *name)
+{
+	Oid table = ((Form_pg_partitioned_table) GETSTRUCT(tuple))->partrelid;
+	Bitmapset *columns = NULL;
+	bool isnull;
+	Datum expressions = SysCacheGetAttr(PARTRELID, tuple,
+										Anum_pg_partitioned_table_partexprs,
+										&isnull);
+
+	if (!isnull)
+		pull_varattnos(stringToNode(TextDatumGetCString(expressions)), 1,
+					   &columns);
+	return bms_is_member(get_attnum(table, name) -
+							 FirstLowInvalidHeapAttributeNumber,
+						 columns);
+}
+
+static bool
+constraint_has_column(Oid table, const char *name)
+{
+	List *ancestors = get_partition_ancestors(table);
+	bool found = false;
+	ListCell *cell;
+
+	foreach (cell, ancestors)
+	{
+		HeapTuple tuple = SearchSysCache1(PARTRELID,
+										  ObjectIdGetDatum(lfirst_oid(cell)));
+		Form_pg_partitioned_table key;
+
+		/* We hold no lock on it, so it may be gone. */
+		if (!HeapTupleIsValid(tuple))
+			continue;
+		key = (Form_pg_partitioned_table) GETSTRUCT(tuple);
+		found |= key->partstrat != PARTITION_STRATEGY_HASH &&
+				 columns_after(key, name) >= 0;
+		ReleaseSysCache(tuple);
+	}
+	return found;
+}
+
+/* Rules out most keys without a lookup. */
+static bool
+key_is_suspect(Form_pg_partitioned_table key, const Proposal *proposal)
+{
+	return key->partstrat == PARTITION_STRATEGY_RANGE &&
+		   (key->partnatts > 1 ||
+			(OidIsValid(key->partdefid) &&
+			 (proposal->nested || proposal->meets_null_test ||
+			  key->partattrs.values[0] == InvalidAttrNumber)));
+}
+
+static bool
+key_is_unsafe(HeapTuple tuple, const Proposal *proposal)
+{
+	Form_pg_partitioned_table key = (Form_pg_partitioned_table) GETSTRUCT(tuple);
+	int after;
+
+	if (!key_is_suspect(key, proposal))
+		return false;
+	after = columns_after(key, proposal->name);
+	if (after > 0)
+		return true;
+	if (!OidIsValid(key->partdefid))
+		return false;
+
+	/* A key on the time meets version 7's null test, and plans that are new to it. */
+	if (expressions_use_column(tuple, proposal->name))
+		return true;
+	if (after == 0 && (key->partnatts > 1 || proposal->meets_null_test))
+		return true;
+
+	/* The constraint may have the test, or refute our part of an OR on another key. */
+	return proposal->nested &&
+		   constraint_has_column(key->partrelid, proposal->name);
+}
+
+static bool
+has_subpartitions(PlannerInfo *root, Oid table)
+{
+	Relation relation = table_open(table, NoLock);
+	PartitionDesc partitions =
+		PartitionDirectoryLookup(root->glob->partition_directory, relation);
+	bool found = false;
+
+	for (int i = 0; i < partitions->nparts; i++)
+		found |= !partitions->is_leaf[i];
+	table_close(relation, NoLock);
+	return found;
+}
+
+/* We ask the catalog, so as to lock no partition that will be pruned. */
+static bool
+lower_key_is_unsafe(Oid table, const Proposal *proposal)
 {
 	Relation catalog = table_open(PartitionedRelationId, AccessShareLock);
 	SysScanDesc scan = systable_beginscan(catalog, InvalidOid, false, NULL, 0,
 										  NULL);
 	HeapTuple tuple;
-	int most = -1;
+	bool found = false;
 
-	while (HeapTupleIsValid(tuple = systable_getnext(scan)))
+	while (!found && HeapTupleIsValid(tuple = systable_getnext(scan)))
 	{
-		Form_pg_partitioned_table key = (void *) GETSTRUCT(tuple);
-		bool has_trait = trait == KEY_IS_COMPOSITE ? key->partnatts > 1
-												   : OidIsValid(key->partdefid);
+		Form_pg_partitioned_table key = (Form_pg_partitioned_table) GETSTRUCT(
+			tuple);
 
-		if (has_trait && key->partstrat == PARTITION_STRATEGY_RANGE &&
-			columns_after(key, name) > most &&
-			(key->partrelid == table ||
-			 list_member_oid(get_partition_ancestors(key->partrelid), table)))
-			most = columns_after(key, name);
+		found = key_is_suspect(key, proposal) &&
+				get_rel_relispartition(key->partrelid) &&
+				list_member_oid(get_partition_ancestors(key->partrelid), table) &&
+				key_is_unsafe(tuple, proposal);
 	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
-	return most;
-}
-
-typedef struct NullTestSearch
-{
-	RelOptInfo *rel;
-	Var *column;
-	bool has_or; /* above the node at hand, or above our comparison */
-} NullTestSearch;
-
-/* A query names the column of a UNION ALL, so any might be a member's ID. */
-static bool
-may_be_column(Expr *expr, const NullTestSearch *search)
-{
-	Var *var = column_of(expr, search->rel->relid);
-
-	if (var != NULL)
-		return var->varattno == search->column->varattno;
-	expr = strip_relabel(expr);
-	return IsA(expr, PlaceHolderVar) ||
-		   (IsA(expr, Var) && IS_OTHER_REL(search->rel));
+	return found;
 }
 
 static bool
-null_test_meets_or(Node *node, void *context)
+is_unsafe(const QualContext *context, AttrNumber column, bool nested)
 {
-	NullTestSearch search = *(NullTestSearch *) context;
+	PlannerInfo *root = context->root;
+	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, root);
+	Proposal proposal = {context, column,
+						 get_attname(rte->relid, column, false), nested, false};
+	HeapTuple key = SearchSysCacheCopy1(PARTRELID, ObjectIdGetDatum(rte->relid));
 
-	if (node == NULL)
-		return false;
-	if (IsA(node, NullTest))
-		return search.has_or && ((NullTest *) node)->nulltesttype == IS_NOT_NULL &&
-			   may_be_column(((NullTest *) node)->arg, &search);
-	search.has_or |= is_orclause(node);
-	return expression_tree_walker(node, (void *) null_test_meets_or, &search);
+	if (!HeapTupleIsValid(key))
+		elog(ERROR, "cache lookup failed for partition key of relation %u",
+			 rte->relid);
+	proposal.meets_null_test =
+		find_null_test((Node *) list_make2(root->parse->jointree,
+										   rte->securityQuals),
+					   &proposal);
+	return key_is_unsafe(key, &proposal) ||
+		   (has_subpartitions(root, rte->relid) &&
+			lower_key_is_unsafe(rte->relid, &proposal));
 }
 
 /* Might a comparison of the column, in this qual's place, prune too much? */
 bool
-pruning_may_lose_rows(const QualContext *context, Var *column, Expr *qual)
+pruning_may_lose_rows(QualContext *context, Var *column, Expr *qual)
 {
-	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, context->root);
-	NullTestSearch search = {context->rel, column,
-							 context->beneath_or || IsA(qual, ScalarArrayOpExpr)};
-	const char *name;
-	int after;
+	/* Pruning at run time sees the quals of a UNION ALL's member as one AND. */
+	bool nested = context->beneath_or || IsA(qual, ScalarArrayOpExpr) ||
+				  IS_OTHER_REL(context->rel);
+	PruningVerdict *verdict = &context->last_verdict[nested];
 
 	if (context->rel->part_scheme == NULL)
 		return false;
-
-	name = get_attname(rte->relid, column->varattno, false);
-	after = search_range_keys(rte->relid, name, KEY_IS_COMPOSITE);
-	if (after > 0)
-		return true;
-	return (after == 0 ||
-			null_test_meets_or((Node *) context->root->parse->jointree, &search) ||
-			null_test_meets_or((Node *) rte->securityQuals, &search)) &&
-		   search_range_keys(rte->relid, name, KEY_HAS_DEFAULT) >= 0;
-}
-
-/* Might "decoder(id) IS NOT NULL" be the test of case 3, for a key on the time? */
-bool
-null_test_may_lose_rows(const QualContext *context)
-{
-	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, context->root);
-
-	return context->rel->part_scheme != NULL &&
-		   search_range_keys(rte->relid, NULL, KEY_HAS_DEFAULT) >= 0;
+	if (verdict->column != column->varattno)
+		*verdict = (PruningVerdict){column->varattno,
+									is_unsafe(context, column->varattno, nested)};
+	return verdict->unsafe;
 }

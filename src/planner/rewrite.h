@@ -11,6 +11,13 @@
 #include "nodes/pathnodes.h"
 #include "parser/parsetree.h"
 
+/* What pruning_may_lose_rows() has found, so that it need not look again. */
+typedef struct PruningVerdict
+{
+	AttrNumber column;
+	bool unsafe;
+} PruningVerdict;
+
 /* The table whose quals are being rewritten, and where they stand. */
 typedef struct QualContext
 {
@@ -18,6 +25,7 @@ typedef struct QualContext
 	RelOptInfo *rel;
 	bool in_semijoin;
 	bool beneath_or;
+	PruningVerdict last_verdict[2]; /* for a plain qual, and a nested one */
 	bool filters_result; /* no outer join can add rows that have not passed them */
 	List *replaced_times; /* output: decoder calls whose comparison was replaced */
 	List *sortable_times; /* output: those that sort as their IDs do */
@@ -54,9 +62,7 @@ extern void prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child,
 									RelOptInfo *parent);
 
 /* pruning_bugs.c */
-extern bool pruning_may_lose_rows(const QualContext *context, Var *column,
-								  Expr *qual);
-extern bool null_test_may_lose_rows(const QualContext *context);
+extern bool pruning_may_lose_rows(QualContext *context, Var *column, Expr *qual);
 
 /* cursor.c */
 extern void keep_partitions_for_cursor(QualContext *context, List *quals,

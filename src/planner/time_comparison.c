@@ -276,15 +276,13 @@ make_exact_range(QualContext *context, const TimeComparison *match,
 	return quals;
 }
 
-/* Could the plan be worse, or wrong, without the comparison as the user wrote it? */
+/* Could the plan be worse without the comparison as the user wrote it? */
 static bool
 must_keep(QualContext *context, const TimeComparison *match, Expr *qual,
 		  TableFacts facts)
 {
 	/* In a join, the other table may have an index on the time. */
 	return facts.operand_needed || match->is_join ||
-		   (match->decoder->null_within_bounds &&
-			null_test_may_lose_rows(context)) ||
 		   (match->strategy == BTEqualStrategyNumber &&
 			equality_is_shared(context, (Expr *) match->call)) ||
 		   (!contain_mutable_functions((Node *) qual) &&

@@ -30,16 +30,22 @@ CREATE TABLE by_steps_days PARTITION OF by_steps_one FOR VALUES FROM (day(2)) TO
 CREATE TABLE by_steps_rest PARTITION OF by_steps_one DEFAULT;
 CREATE TABLE by_steps_others PARTITION OF by_steps FOR VALUES FROM (2, MINVALUE) TO (4, MINVALUE);
 
+-- So does that of a partition with no bounds.
+CREATE TABLE by_whole (tenant int, id bigint) PARTITION BY RANGE (id);
+CREATE TABLE by_whole_all PARTITION OF by_whole FOR VALUES FROM (MINVALUE) TO (MAXVALUE) PARTITION BY RANGE (id);
+CREATE TABLE by_whole_days PARTITION OF by_whole_all FOR VALUES FROM (day(2)) TO (day(5));
+CREATE TABLE by_whole_rest PARTITION OF by_whole_all DEFAULT;
+
 -- These two are not at risk: one has no default, and the other's key leaves out the ID.
 CREATE TABLE no_default (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
 CREATE TABLE no_default_all PARTITION OF no_default FOR VALUES FROM (1, MINVALUE) TO (3, MAXVALUE);
 CREATE TABLE other_key (tenant int, id bigint) PARTITION BY RANGE (tenant, (-tenant));
 CREATE TABLE other_key_rest PARTITION OF other_key DEFAULT;
 
-CREATE TABLE sources (name) AS VALUES ('by_id'), ('by_list'), ('by_both'), ('by_steps'), ('no_default'), ('other_key');
+CREATE TABLE sources (name) AS VALUES ('by_id'), ('by_list'), ('by_both'), ('by_steps'), ('by_whole'), ('no_default'), ('other_key');
 SELECT format('CREATE INDEX ON %1$s (id); INSERT INTO %1$s TABLE week; ANALYZE %1$s', name) FROM sources \gexec
 CREATE VIEW in_union AS TABLE by_id UNION ALL TABLE by_list;
-INSERT INTO sources VALUES ('in_union');
+INSERT INTO sources VALUES ('in_union'), ('by_steps_one');
 
 -- A FILTER is never rewritten. To find max(), the planner adds "id IS NOT NULL" to the condition.
 CREATE FUNCTION try(source text, aggregate text, condition text, OUT same boolean, OUT rewritten boolean) LANGUAGE plpgsql AS $$
@@ -47,7 +53,7 @@ DECLARE
 	query text := format('SELECT %s FROM %s WHERE %s', aggregate, source, condition);
 	plan json;
 BEGIN
-	EXECUTE format('SELECT (%s) = %s FILTER (WHERE %s) FROM %s', query, aggregate, condition, source) INTO same;
+	EXECUTE format('SELECT (%s) IS NOT DISTINCT FROM %s FILTER (WHERE %s) FROM %s', query, aggregate, condition, source) INTO same;
 	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO plan;
 	rewritten := plan::text !~ 'snowflake_time|::uuid [<=>]';
 END
@@ -65,7 +71,9 @@ FROM (VALUES
 		(4, 'late, and not null in an OR', '(id IS NOT NULL OR id = 0) AND ' || :'late'),
 		(5, 'either', :'either'),
 		(6, 'either, and not null', 'id IS NOT NULL AND ' || :'either'),
-		(7, 'either, and another not null', 'tenant IS NOT NULL AND ' || :'either')) AS conditions (n, label, condition),
+		(7, 'either, and another not null', 'tenant IS NOT NULL AND ' || :'either'),
+		(8, 'either, and equal to itself', 'id = id AND ' || :'either'),
+		(9, 'known only at run time', 'snowflake_time(id) < now()')) AS conditions (n, label, condition),
 	sources, unnest('{count(*), max(id)}'::text[]) AS aggregate, try(name, aggregate, condition)
 GROUP BY n, label ORDER BY n;
 
@@ -75,6 +83,17 @@ CREATE TABLE id_first_start PARTITION OF id_first FOR VALUES FROM (day(1) - 1, 1
 CREATE TABLE id_first_days PARTITION OF id_first FOR VALUES FROM (day(1) - 1, 2) TO (day(7), 0);
 INSERT INTO id_first VALUES (day(1) - 1, 1), (day(1) - 1, 2);
 SELECT same FROM try('id_first', 'count(*)', $$snowflake_time(id) < '2025-01-02'$$);
+
+-- A partition's bounds would refute the range, and leave an OR on another key.
+CREATE TABLE id_above (id bigint, tenant int) PARTITION BY RANGE (id);
+CREATE TABLE id_above_old PARTITION OF id_above FOR VALUES FROM (day(0)) TO (day(1)) PARTITION BY RANGE (tenant);
+CREATE TABLE id_above_one PARTITION OF id_above_old FOR VALUES FROM (1) TO (2);
+CREATE TABLE id_above_rest PARTITION OF id_above_old DEFAULT;
+INSERT INTO id_above VALUES (day(0), 3);
+SELECT same FROM try('id_above', 'count(*)', 'tenant IS NOT NULL AND (tenant = 3 OR ' || :'late' || ')');
+
+-- The test for NULL is a column of a union.
+SELECT same FROM try('(SELECT id, id IS NOT NULL AS has FROM by_id UNION ALL SELECT id, false FROM week) AS u', 'count(*)', 'has AND ' || :'either');
 
 -- The test for NULL is in a policy.
 CREATE ROLE regress_pruning_reader;
@@ -102,6 +121,16 @@ CREATE TABLE uuids_old PARTITION OF uuids_one FOR VALUES FROM (MINVALUE) TO ('20
 CREATE TABLE uuids_rest PARTITION OF uuids_one DEFAULT;
 INSERT INTO uuids VALUES (1, '01941f29-7c00-7000-8000-000000000000'), (1, '01944333-0000-7000-8000-000000000000');
 SELECT tableoid::regclass FROM uuids WHERE made(id) < '2025-01-02' OR made(id) > '2025-01-06' ORDER BY id;
+
+-- An index on the ID would make it worth while to prune by the query's own OR, once for each row of the other table.
+CREATE TABLE by_time (id bigint) PARTITION BY RANGE (snowflake_time(id));
+CREATE TABLE by_time_days PARTITION OF by_time FOR VALUES FROM ('2025-01-03') TO ('2025-01-06');
+CREATE TABLE by_time_rest PARTITION OF by_time DEFAULT;
+CREATE INDEX ON by_time (id);
+INSERT INTO by_time SELECT id + n FROM week, generate_series(0, 99) AS n;
+CREATE TABLE two_days AS SELECT timestamptz '2025-01-04' AS a, timestamptz '2025-01-07' AS b;
+ANALYZE by_time, two_days;
+SELECT same FROM try('by_time, two_days', 'count(*)', 'snowflake_time(id) IS NOT NULL AND (snowflake_time(id) = a OR snowflake_time(id) = b)');
 
 SET client_min_messages = warning;
 DROP SCHEMA planner_pruning CASCADE;
