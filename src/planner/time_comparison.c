@@ -31,6 +31,7 @@ typedef struct TimeComparison
 	StrategyNumber strategy;
 	Expr *time;
 	bool is_join; /* the time or the layout comes from another table */
+	bool beneath_or;
 	Oid bound_function;
 } TimeComparison;
 
@@ -91,6 +92,7 @@ match_comparison(QualContext *context, Expr *qual, TimeComparison *match)
 
 	inputs = list_make2(match->time, match->layout);
 	tables = pull_varnos(context->root, (Node *) inputs);
+	match->beneath_or = context->beneath_or;
 	match->is_join = !bms_is_empty(tables);
 	return !bms_is_member((int) relid, tables) && is_repeatable((Expr *) inputs);
 }
@@ -143,6 +145,7 @@ make_bound(const TimeComparison *match, StrategyNumber strategy, Expr *time)
 							CStringGetTextDatum(names[strategy]), false, false);
 	List *args = list_make2(name, copyObjectImpl(time));
 	Expr *bound;
+	Const *value;
 
 	if (match->layout != NULL)
 		args = lappend(args, copyObjectImpl(match->layout));
@@ -150,9 +153,12 @@ make_bound(const TimeComparison *match, StrategyNumber strategy, Expr *time)
 								  InvalidOid, COERCE_EXPLICIT_CALL);
 
 	/* The function is immutable, though for postgres_fdw's sake it does not say so. */
-	if (IsA(time, Const) && (match->layout == NULL || IsA(match->layout, Const)))
-		return evaluate_expr(bound, type, -1, InvalidOid);
-	return bound;
+	if (!IsA(time, Const) || (match->layout != NULL && !IsA(match->layout, Const)))
+		return bound;
+	value = castNode(Const, evaluate_expr(bound, type, -1, InvalidOid));
+
+	/* A NULL would remove the arm, and the rest of the OR could prune (pruning_bugs.c). */
+	return value->constisnull && match->beneath_or ? bound : (Expr *) value;
 }
 
 static Expr *

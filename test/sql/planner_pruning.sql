@@ -92,6 +92,14 @@ CREATE TABLE id_above_rest PARTITION OF id_above_old DEFAULT;
 INSERT INTO id_above VALUES (day(0), 3);
 SELECT same FROM try('id_above', 'count(*)', 'tenant IS NOT NULL AND (tenant = 3 OR ' || :'late' || ')');
 
+-- So would the loss of a comparison that no ID passes.
+CREATE TABLE list_above (id bigint, tenant int, region int) PARTITION BY LIST (region);
+CREATE TABLE list_above_all PARTITION OF list_above DEFAULT PARTITION BY RANGE (tenant);
+CREATE TABLE list_above_one PARTITION OF list_above_all FOR VALUES FROM (1) TO (2);
+CREATE TABLE list_above_rest PARTITION OF list_above_all DEFAULT;
+INSERT INTO list_above VALUES (day(0), 3, 1);
+SELECT * FROM try('list_above', 'count(*)', $$tenant IS NOT NULL AND (tenant = 1 OR tenant = 3 OR snowflake_time(id) < '2020-01-01')$$);
+
 -- The test for NULL is a column of a union.
 SELECT same FROM try('(SELECT id, id IS NOT NULL AS has FROM by_id UNION ALL SELECT id, false FROM week) AS u', 'count(*)', 'has AND ' || :'either');
 
