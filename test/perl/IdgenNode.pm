@@ -249,10 +249,16 @@ sub _keep_clock_memory
 	my ($self) = @_;
 
 	return () unless $self->{_clock_file};
-	open2(my $output, my $input, $^X, '-e', '$| = 1; print "$ENV{FAKETIME_SHARED}\n"; <STDIN>');
-	$self->{_clock_keeper} = $input;
-	chomp(my $names = <$output>);
-	return (FAKETIME_SHARED => $names);
+
+	# The names come from the process ID, so an earlier process may have left them taken.
+	for (1 .. 100)
+	{
+		open2(my $output, my $input, $^X, '-e', '$| = 1; print "$ENV{FAKETIME_SHARED}\n"; <STDIN>');
+		$self->{_clock_keeper} = $input;
+		chomp(my $names = <$output> // '');
+		return (FAKETIME_SHARED => $names) if $names;
+	}
+	croak 'libfaketime cannot make shared memory: remove its old files from /dev/shm';
 }
 
 sub start
