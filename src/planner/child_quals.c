@@ -81,7 +81,8 @@ own_part(PlannerInfo *root, RelOptInfo *rel, Expr *qual)
 Expr *
 lendable_part(const QualContext *context, Expr *qual)
 {
-	if (!planner_rt_fetch(context->rel->relid, context->root)->inh)
+	if (!planner_rt_fetch(context->rel->relid, context->root)->inh ||
+		!may_be_rewritten((Node *) qual))
 		return NULL;
 	qual = own_part(context->root, context->rel, qual);
 	return may_be_rewritten((Node *) qual) && contain_var_clause((Node *) qual)
