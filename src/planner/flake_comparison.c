@@ -103,14 +103,27 @@ child_may_need_cast(QualContext *context, TableFacts facts)
 						server_may_run_decoders(context->root, context->rel));
 }
 
+/* ARRAY[value::flake] */
+static Expr *
+value_in_array(const FlakeComparison *match)
+{
+	ArrayExpr *array = makeNode(ArrayExpr);
+
+	array->element_typeid = getBaseType(match->column->vartype);
+	array->array_typeid = get_array_type(array->element_typeid);
+	array->elements = list_make1(relabel(match->value, array->element_typeid));
+	array->location = -1;
+	return (Expr *) array;
+}
+
 static Expr *
 compare_with_array(PlannerInfo *root, const FlakeComparison *match,
-				   ScalarArrayOpExpr *original)
+				   Expr *values, bool use_or)
 {
 	Oid flake = getBaseType(match->column->vartype);
 	ScalarArrayOpExpr *result = makeNode(ScalarArrayOpExpr);
-	Node *array = coerce_to_target_type(NULL, copyObjectImpl(match->value),
-										exprType((Node *) match->value),
+	Node *array = coerce_to_target_type(NULL, copyObjectImpl(values),
+										exprType((Node *) values),
 										get_array_type(flake), -1,
 										COERCION_EXPLICIT, COERCE_IMPLICIT_CAST,
 										-1);
@@ -119,7 +132,7 @@ compare_with_array(PlannerInfo *root, const FlakeComparison *match,
 		elog(ERROR, "cannot cast an array of uuid to an array of flake");
 	result->opno = comparison_operator(flake, match->strategy);
 	result->opfuncid = get_opcode(result->opno);
-	result->useOr = original->useOr;
+	result->useOr = use_or;
 	result->args = list_make2(relabel(copyObjectImpl(match->column), flake),
 							  eval_const_expressions(root, array));
 	result->location = -1;
@@ -139,12 +152,21 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 	TableFacts facts;
 	Relids tables;
 	Oid opno;
+	bool is_array = IsA(qual, ScalarArrayOpExpr);
+	bool is_equality;
+	bool may_spread;
 	bool keep;
 	Expr *result;
 
 	if (!match_comparison(context->rel->relid, qual, &match) ||
-		!is_repeatable(match.value) ||
-		pruning_may_lose_rows(context, match.column, qual))
+		!is_repeatable(match.value))
+		return NIL;
+
+	/* An equality that must not spread to other columns becomes = ANY, which cannot. */
+	is_equality = match.strategy == BTEqualStrategyNumber && !is_array;
+	may_spread = is_equality &&
+				 equality_may_prune_elsewhere(context, match.column);
+	if (pruning_may_lose_rows(context, match.column, is_array || may_spread))
 		return NIL;
 	facts = table_facts(root, context->rel, match.column, match.operand);
 	if (!facts.column_indexed && !rte->inh)
@@ -156,18 +178,20 @@ rewrite_flake_comparison(QualContext *context, Expr *qual)
 		return NIL;
 
 	keep = facts.operand_needed || child_may_need_cast(context, facts) ||
-		   (match.strategy == BTEqualStrategyNumber && IsA(qual, OpExpr) &&
-			equality_is_shared(context, match.operand));
+		   (is_equality && equality_is_shared(context, match.operand));
 
 	/* Two equalities for one join would ruin its estimate, so it gets one or the other. */
 	tables = pull_varnos(root, (Node *) match.value);
 	if (!bms_is_empty(tables) &&
-		(keep || equality_is_shared(context, match.value) ||
+		(keep || may_spread || equality_is_shared(context, match.value) ||
 		 other_table_may_have_index(root, tables)))
 		return NIL;
 
-	if (IsA(qual, ScalarArrayOpExpr))
-		result = compare_with_array(root, &match, (ScalarArrayOpExpr *) qual);
+	if (is_array)
+		result = compare_with_array(root, &match, match.value,
+									((ScalarArrayOpExpr *) qual)->useOr);
+	else if (may_spread)
+		result = compare_with_array(root, &match, value_in_array(&match), true);
 	else
 		result = compare_column(match.column, match.strategy,
 								copyObjectImpl(match.value));

@@ -10,11 +10,17 @@
  *	  a default partition.
  * 3. There is a default partition, and "key IS NOT NULL" is not in the same list
  *	  of ANDs as a comparison of the key.  The planner adds that test itself to
- *	  find min() or max(), and makes it of "key = key".  It is also part of the
- *	  constraint of a partition whose parent has the column in its key.
+ *	  find min() or max(), and makes it of "key = key" and of a self-join.  It is
+ *	  also part of the constraint of a partition whose parent has the column in
+ *	  its key.
  *
- * In 15, the third was mended in 15.19 and the others in 15.20.  We leave such
- * comparisons as they are on every release, so that all plan alike.
+ * A rewrite can lead there in four ways.  The range prunes by itself.  In an OR,
+ * it lets the other arms prune.  In a join, it makes a nested loop worth while,
+ * which prunes by all the join's conditions, whatever their columns.  And an
+ * equality of flakes spreads to the columns that are equal to this one.
+ *
+ * In 15, the third bug was mended in 15.19 and the others in 15.20.  We avoid
+ * them on every release, so that all plan alike.
  */
 #include "postgres.h"
 
@@ -23,6 +29,7 @@
 #include "access/sysattr.h"
 #include "access/table.h"
 #include "catalog/partition.h"
+#include "catalog/pg_class.h"
 #include "catalog/pg_partitioned_table.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -41,6 +48,7 @@ typedef struct Proposal
 	AttrNumber column;
 	const char *name;	  /* by which partitions know the column */
 	bool nested;		  /* it is not in the table's outermost list of ANDs */
+	bool in_join;		  /* it is part of a qual on several tables */
 	bool meets_null_test; /* the query has the test of case 3 */
 } Proposal;
 
@@ -59,18 +67,21 @@ as_in_member(PlannerInfo *root, Index relid, Node *node)
 	return column ? list_nth(link->translated_vars, column->varattno - 1) : node;
 }
 
+/* Under any of the table's aliases, since the planner may merge them. */
 static bool
 is_the_column(const Proposal *proposal, Expr *expr)
 {
+	PlannerInfo *root = proposal->context->root;
 	Index relid = proposal->context->rel->relid;
-	Var *column;
 
-	expr = (Expr *) as_in_member(proposal->context->root, relid, (Node *) expr);
+	expr = (Expr *) as_in_member(root, relid, (Node *) expr);
 	expr = strip_relabel(expr);
 	if (IsA(expr, PlaceHolderVar))
 		return is_the_column(proposal, ((PlaceHolderVar *) expr)->phexpr);
-	column = column_of(expr, relid);
-	return column != NULL && column->varattno == proposal->column;
+	return IsA(expr, Var) && ((Var *) expr)->varlevelsup == 0 &&
+		   ((Var *) expr)->varattno == proposal->column &&
+		   planner_rt_fetch(((Var *) expr)->varno, root)->relid ==
+			   planner_rt_fetch(relid, root)->relid;
 }
 
 /* Looks for a null test where either it or our comparison is nested. */
@@ -110,6 +121,7 @@ columns_after(Form_pg_partitioned_table key, const char *name)
 	return -1;
 }
 
+/* Directly, or as part of the whole row. */
 static bool
 expressions_use_column(HeapTuple tuple, const char *name)
 {
@@ -125,14 +137,35 @@ expressions_use_column(HeapTuple tuple, const char *name)
 					   &columns);
 	return bms_is_member(get_attnum(table, name) -
 							 FirstLowInvalidHeapAttributeNumber,
+						 columns) ||
+		   bms_is_member(InvalidAttrNumber - FirstLowInvalidHeapAttributeNumber,
 						 columns);
+}
+
+/*
+ * The list of ancestors stops at a partition that is being detached, though an
+ * older snapshot still reads it as part of its parent.
+ */
+static bool
+ancestors_are_missing(Oid table, List *ancestors)
+{
+	return get_rel_relispartition(ancestors ? llast_oid(ancestors) : table);
+}
+
+static bool
+may_be_partition_of(Oid table, Oid ancestor)
+{
+	List *ancestors = get_partition_ancestors(table);
+
+	return list_member_oid(ancestors, ancestor) ||
+		   ancestors_are_missing(table, ancestors);
 }
 
 static bool
 constraint_has_column(Oid table, const char *name)
 {
 	List *ancestors = get_partition_ancestors(table);
-	bool found = false;
+	bool found = ancestors_are_missing(table, ancestors);
 	ListCell *cell;
 
 	foreach (cell, ancestors)
@@ -146,7 +179,8 @@ constraint_has_column(Oid table, const char *name)
 			continue;
 		key = (Form_pg_partitioned_table) GETSTRUCT(tuple);
 		found |= key->partstrat != PARTITION_STRATEGY_HASH &&
-				 columns_after(key, name) >= 0;
+				 (columns_after(key, name) >= 0 ||
+				  expressions_use_column(tuple, name));
 		ReleaseSysCache(tuple);
 	}
 	return found;
@@ -172,19 +206,19 @@ key_is_unsafe(HeapTuple tuple, const Proposal *proposal)
 	if (!key_is_suspect(key, proposal))
 		return false;
 	after = columns_after(key, proposal->name);
-	if (after > 0)
-		return true;
-	if (!OidIsValid(key->partdefid))
-		return false;
 
 	/* A key on the time meets version 7's null test, and plans that are new to it. */
-	if (expressions_use_column(tuple, proposal->name))
+	if (after > 0 || expressions_use_column(tuple, proposal->name))
 		return true;
-	if (after == 0 && (key->partnatts > 1 || proposal->meets_null_test))
+	if (proposal->in_join && (after < 0 || key->partnatts > 1))
+		return true;
+	if (after == 0 && key->partnatts > 1)
+		return OidIsValid(key->partdefid) || proposal->nested;
+	if (after == 0 && proposal->meets_null_test)
 		return true;
 
 	/* The constraint may have the test, or refute our part of an OR on another key. */
-	return proposal->nested &&
+	return OidIsValid(key->partdefid) && proposal->nested &&
 		   constraint_has_column(key->partrelid, proposal->name);
 }
 
@@ -219,7 +253,7 @@ lower_key_is_unsafe(Oid table, const Proposal *proposal)
 
 		found = key_is_suspect(key, proposal) &&
 				get_rel_relispartition(key->partrelid) &&
-				list_member_oid(get_partition_ancestors(key->partrelid), table) &&
+				may_be_partition_of(key->partrelid, table) &&
 				key_is_unsafe(tuple, proposal);
 	}
 	systable_endscan(scan);
@@ -227,35 +261,47 @@ lower_key_is_unsafe(Oid table, const Proposal *proposal)
 	return found;
 }
 
+static Node *
+all_quals(const QualContext *context)
+{
+	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, context->root);
+
+	return (Node *) list_make2(context->root->parse->jointree, rte->securityQuals);
+}
+
 static bool
 is_unsafe(const QualContext *context, AttrNumber column, bool nested)
 {
 	PlannerInfo *root = context->root;
 	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, root);
-	Proposal proposal = {context, column,
-						 get_attname(rte->relid, column, false), nested, false};
+	Proposal proposal = {context,
+						 column,
+						 get_attname(rte->relid, column, false),
+						 nested,
+						 context->in_join,
+						 false};
 	HeapTuple key = SearchSysCacheCopy1(PARTRELID, ObjectIdGetDatum(rte->relid));
 
 	if (!HeapTupleIsValid(key))
 		elog(ERROR, "cache lookup failed for partition key of relation %u",
 			 rte->relid);
-	proposal.meets_null_test =
-		find_null_test((Node *) list_make2(root->parse->jointree,
-										   rte->securityQuals),
-					   &proposal);
+	proposal.meets_null_test = find_null_test(all_quals(context), &proposal);
 	return key_is_unsafe(key, &proposal) ||
 		   (has_subpartitions(root, rte->relid) &&
 			lower_key_is_unsafe(rte->relid, &proposal));
 }
 
-/* Might a comparison of the column, in this qual's place, prune too much? */
+/* Might a comparison of the column, by itself or with an array, prune too much? */
 bool
-pruning_may_lose_rows(QualContext *context, Var *column, Expr *qual)
+pruning_may_lose_rows(QualContext *context, Var *column, bool with_array)
 {
-	/* Pruning at run time sees the quals of a UNION ALL's member as one AND. */
-	bool nested = context->beneath_or || IsA(qual, ScalarArrayOpExpr) ||
+	/*
+	 * Pruning at run time sees the quals of a UNION ALL's member as one AND,
+	 * and a join's together with those that the query has nested.
+	 */
+	bool nested = context->beneath_or || with_array || context->in_join ||
 				  IS_OTHER_REL(context->rel);
-	PruningVerdict *verdict = &context->last_verdict[nested];
+	PruningVerdict *verdict = &context->last_verdict[nested + context->in_join];
 
 	if (context->rel->part_scheme == NULL)
 		return false;
@@ -263,4 +309,25 @@ pruning_may_lose_rows(QualContext *context, Var *column, Expr *qual)
 		*verdict = (PruningVerdict){column->varattno,
 									is_unsafe(context, column->varattno, nested)};
 	return verdict->unsafe;
+}
+
+/*
+ * From a = b and a = 1 the planner knows b = 1, and prunes by that, in a
+ * subquery too.  Might it do so with an equality on this column?
+ */
+bool
+equality_may_prune_elsewhere(const QualContext *context, Var *column)
+{
+	ListCell *cell;
+
+	if (context->beneath_or || IS_OTHER_REL(context->rel))
+		return false;
+	foreach (cell, context->root->parse->rtable)
+	{
+		RangeTblEntry *rte = lfirst(cell);
+
+		if (rte->relkind == RELKIND_PARTITIONED_TABLE || rte->subquery != NULL)
+			return count_occurrences(all_quals(context), (Expr *) column) > 1;
+	}
+	return false;
 }

@@ -14,6 +14,7 @@
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
 
 #include "planner/expression.h"
 #include "planner/rewrite.h"
@@ -118,6 +119,11 @@ rewrite_quals(QualContext *context, List *quals)
 		List *rewritten = NIL;
 
 		CHECK_FOR_INTERRUPTS();
+		if (!context->beneath_or)
+			context->in_join = bms_membership(
+								   pull_varnos(context->root, (Node *) qual)) ==
+							   BMS_MULTIPLE;
+
 		if (is_orclause(qual))
 			qual = rewrite_or(context, (BoolExpr *) qual);
 		else if (!is_andclause(qual) && may_be_rewritten((Node *) qual))

@@ -25,7 +25,8 @@ typedef struct QualContext
 	RelOptInfo *rel;
 	bool in_semijoin;
 	bool beneath_or;
-	PruningVerdict last_verdict[2]; /* for a plain qual, and a nested one */
+	bool in_join; /* the qual, with all arms of its OR, is on several tables */
+	PruningVerdict last_verdict[3]; /* for a plain qual, a nested one and a join's */
 	bool filters_result; /* no outer join can add rows that have not passed them */
 	List *replaced_times; /* output: decoder calls whose comparison was replaced */
 	List *sortable_times; /* output: those that sort as their IDs do */
@@ -62,7 +63,9 @@ extern void prepare_quals_for_child(PlannerInfo *root, RelOptInfo *child,
 									RelOptInfo *parent);
 
 /* pruning_bugs.c */
-extern bool pruning_may_lose_rows(QualContext *context, Var *column, Expr *qual);
+extern bool pruning_may_lose_rows(QualContext *context, Var *column,
+								  bool with_array);
+extern bool equality_may_prune_elsewhere(const QualContext *context, Var *column);
 
 /* cursor.c */
 extern void keep_partitions_for_cursor(QualContext *context, List *quals,

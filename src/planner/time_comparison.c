@@ -328,7 +328,7 @@ rewrite_time_comparison(QualContext *context, Expr *qual, Expr *previous,
 	/* Citus sends the query on, and each node rewrites it for its own shards. */
 	if (!match_comparison(context, qual, &match) ||
 		is_citus_table(planner_rt_fetch(context->rel->relid, root)->relid) ||
-		pruning_may_lose_rows(context, match.column, qual) ||
+		pruning_may_lose_rows(context, match.column, false) ||
 		!resolve_functions(root, &match))
 		return NIL;
 

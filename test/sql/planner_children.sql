@@ -35,7 +35,7 @@ CREATE TABLE by_function PARTITION OF parts FOR VALUES IN (1);
 CREATE TABLE by_key PARTITION OF parts (PRIMARY KEY (id)) FOR VALUES IN (2);
 CREATE TABLE middle PARTITION OF parts FOR VALUES IN (3) PARTITION BY RANGE (n);
 CREATE TABLE by_operator (part int, n int, id bigint);
-ALTER TABLE middle ATTACH PARTITION by_operator DEFAULT;
+ALTER TABLE middle ATTACH PARTITION by_operator FOR VALUES FROM (MINVALUE) TO (MAXVALUE);
 CREATE INDEX by_function_time ON by_function (made(id));
 CREATE INDEX by_operator_time ON by_operator ((@@@ id));
 INSERT INTO parts SELECT id, n, part FROM week, generate_series(1, 3) AS part;

@@ -1,6 +1,7 @@
 -- PostgreSQL can prune a range partition that holds matching rows. The rewrite must not lead a query into that.
 SET timezone = 'UTC';
 SET max_parallel_workers_per_gather = 0;
+SET jit = off;
 CREATE SCHEMA planner_pruning;
 SET search_path = planner_pruning, public;
 \pset tuples_only on
@@ -36,7 +37,7 @@ CREATE TABLE by_whole_all PARTITION OF by_whole FOR VALUES FROM (MINVALUE) TO (M
 CREATE TABLE by_whole_days PARTITION OF by_whole_all FOR VALUES FROM (day(2)) TO (day(5));
 CREATE TABLE by_whole_rest PARTITION OF by_whole_all DEFAULT;
 
--- These two are not at risk: one has no default, and the other's key leaves out the ID.
+-- These two are at less risk: one has no default, and the other's key leaves out the ID.
 CREATE TABLE no_default (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
 CREATE TABLE no_default_all PARTITION OF no_default FOR VALUES FROM (1, MINVALUE) TO (3, MAXVALUE);
 CREATE TABLE other_key (tenant int, id bigint) PARTITION BY RANGE (tenant, (-tenant));
@@ -55,7 +56,7 @@ DECLARE
 BEGIN
 	EXECUTE format('SELECT (%s) IS NOT DISTINCT FROM %s FILTER (WHERE %s) FROM %s', query, aggregate, condition, source) INTO same;
 	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO plan;
-	rewritten := plan::text !~ 'snowflake_time|::uuid [<=>]';
+	rewritten := plan::text !~ '_time[(]|::uuid [<=>]' OR plan::text ~ '_bound[(]';
 END
 $$;
 SET enable_seqscan = off;
@@ -81,8 +82,10 @@ GROUP BY n, label ORDER BY n;
 CREATE TABLE id_first (id bigint, tenant int) PARTITION BY RANGE (id, tenant);
 CREATE TABLE id_first_start PARTITION OF id_first FOR VALUES FROM (day(1) - 1, 1) TO (day(1) - 1, 2);
 CREATE TABLE id_first_days PARTITION OF id_first FOR VALUES FROM (day(1) - 1, 2) TO (day(7), 0);
+CREATE TABLE id_first_late PARTITION OF id_first FOR VALUES FROM (day(7), 0) TO (day(8), 0);
+CREATE TABLE id_first_last PARTITION OF id_first FOR VALUES FROM (day(8), 0) TO (day(9), 0);
 INSERT INTO id_first VALUES (day(1) - 1, 1), (day(1) - 1, 2);
-SELECT same FROM try('id_first', 'count(*)', $$snowflake_time(id) < '2025-01-02'$$);
+SELECT * FROM try('id_first', 'count(*)', $$snowflake_time(id) < '2025-01-02'$$);
 
 -- A partition's bounds would refute the range, and leave an OR on another key.
 CREATE TABLE id_above (id bigint, tenant int) PARTITION BY RANGE (id);
@@ -90,7 +93,7 @@ CREATE TABLE id_above_old PARTITION OF id_above FOR VALUES FROM (day(0)) TO (day
 CREATE TABLE id_above_one PARTITION OF id_above_old FOR VALUES FROM (1) TO (2);
 CREATE TABLE id_above_rest PARTITION OF id_above_old DEFAULT;
 INSERT INTO id_above VALUES (day(0), 3);
-SELECT same FROM try('id_above', 'count(*)', 'tenant IS NOT NULL AND (tenant = 3 OR ' || :'late' || ')');
+SELECT * FROM try('id_above', 'count(*)', 'tenant IS NOT NULL AND (tenant = 3 OR ' || :'late' || ')');
 
 -- So would the loss of a comparison that no ID passes.
 CREATE TABLE list_above (id bigint, tenant int, region int) PARTITION BY LIST (region);
@@ -101,7 +104,7 @@ INSERT INTO list_above VALUES (day(0), 3, 1);
 SELECT * FROM try('list_above', 'count(*)', $$tenant IS NOT NULL AND (tenant = 1 OR tenant = 3 OR snowflake_time(id) < '2020-01-01')$$);
 
 -- The test for NULL is a column of a union.
-SELECT same FROM try('(SELECT id, id IS NOT NULL AS has FROM by_id UNION ALL SELECT id, false FROM week) AS u', 'count(*)', 'has AND ' || :'either');
+SELECT * FROM try('(SELECT id, id IS NOT NULL AS has FROM by_id UNION ALL SELECT id, false FROM week) AS u', 'count(*)', 'has AND ' || :'either');
 
 -- The test for NULL is in a policy.
 CREATE ROLE regress_pruning_reader;
@@ -110,7 +113,7 @@ GRANT SELECT ON by_id TO regress_pruning_reader;
 ALTER TABLE by_id ENABLE ROW LEVEL SECURITY;
 CREATE POLICY has_id ON by_id USING (id IS NOT NULL);
 SET ROLE regress_pruning_reader;
-SELECT same FROM try('by_id', 'count(*)', :'either');
+SELECT * FROM try('by_id', 'count(*)', :'either');
 RESET ROLE;
 
 -- An array of uuids is an OR too.
@@ -138,7 +141,85 @@ CREATE INDEX ON by_time (id);
 INSERT INTO by_time SELECT id + n FROM week, generate_series(0, 99) AS n;
 CREATE TABLE two_days AS SELECT timestamptz '2025-01-04' AS a, timestamptz '2025-01-07' AS b;
 ANALYZE by_time, two_days;
-SELECT same FROM try('by_time, two_days', 'count(*)', 'snowflake_time(id) IS NOT NULL AND (snowflake_time(id) = a OR snowflake_time(id) = b)');
+SELECT * FROM try('by_time, two_days', 'count(*)', 'snowflake_time(id) IS NOT NULL AND (snowflake_time(id) = a OR snowflake_time(id) = b)');
+
+-- So would a join on the time, whatever the key is, and even if only another arm of an OR makes it a join.
+CREATE TABLE hours AS SELECT day(0) + (n::bigint * 3600000 << 22) AS id, 1 + n % 4 AS tenant, 1 AS kind FROM generate_series(0, 9999) AS n;
+CREATE TABLE by_prefix (LIKE hours) PARTITION BY RANGE (tenant, kind);
+SELECT format('CREATE TABLE by_prefix_%s PARTITION OF by_prefix FOR VALUES FROM (%s) TO (%s)', n, since, until)
+FROM (VALUES (1, '1, 0', '1, 1'), (2, '1, 1', '3, 0'), (3, '3, 0', '4, 0'), (4, '4, 0', '5, 0')) AS bounds (n, since, until) \gexec
+CREATE TABLE by_maxvalue (LIKE hours) PARTITION BY RANGE (tenant, kind);
+CREATE TABLE by_maxvalue_one PARTITION OF by_maxvalue FOR VALUES FROM (1, MINVALUE) TO (1, MAXVALUE);
+CREATE TABLE by_maxvalue_rest PARTITION OF by_maxvalue DEFAULT;
+CREATE TABLE by_tenant (LIKE hours) PARTITION BY RANGE (tenant);
+CREATE TABLE by_tenant_one PARTITION OF by_tenant FOR VALUES FROM (1) TO (2);
+CREATE TABLE by_tenant_rest PARTITION OF by_tenant DEFAULT;
+CREATE TABLE by_hour (LIKE hours) PARTITION BY RANGE (id);
+CREATE TABLE by_hour_first PARTITION OF by_hour FOR VALUES FROM (day(0)) TO (day(5));
+CREATE TABLE by_hour_rest PARTITION OF by_hour DEFAULT;
+SELECT format('CREATE INDEX ON %1$s (id); INSERT INTO %1$s TABLE hours; ANALYZE %1$s', name)
+FROM unnest('{by_prefix, by_maxvalue, by_tenant, by_hour}'::text[]) AS name \gexec
+CREATE TABLE wanted AS SELECT timestamptz '2025-01-04' AS at, 1 AS one, 3 AS three, day(3) AS early, day(6) AS late;
+ANALYZE wanted;
+SELECT name, label, try.*
+FROM (VALUES
+		('by_prefix', 'tenant <= one'),
+		('by_maxvalue', 'tenant = three AND kind >= one'),
+		('by_tenant', 'tenant IN (one, three) AND tenant IS NOT NULL'),
+		('by_hour', 'tenant IN (one, three) AND tenant IS NOT NULL')) AS cases (name, own),
+	(VALUES
+		('join', $$snowflake_time(id) BETWEEN at AND at + '1 week'$$),
+		('arm', $$(snowflake_time(id) < '2025-01-02' OR id = late)$$)) AS forms (label, time),
+	try('wanted, ' || name, 'count(*)', own || ' AND ' || time);
+
+-- A join's range on the key itself would be one more reason to prune by the query's own OR.
+SELECT rewritten FROM try('wanted, by_hour', 'count(*)', 'id IN (early, late) AND id IS NOT NULL AND snowflake_time(id) > at');
+
+-- An OR's other arm would prune by a prefix alone.
+CREATE TABLE id_last (LIKE hours) PARTITION BY RANGE (tenant, id);
+SELECT format('CREATE TABLE id_last_%s PARTITION OF id_last FOR VALUES FROM (%s) TO (%s)', n, since, until)
+FROM (VALUES (1, '1, 0', '1, day(1)'), (2, '1, day(1)', '3, 0'), (3, '3, 0', '4, 0'), (4, '4, 0', '5, 0')) AS bounds (n, since, until) \gexec
+INSERT INTO id_last TABLE hours;
+SELECT * FROM try('id_last', 'count(*)', $$tenant <= 1 OR (tenant = 1 AND snowflake_time(id) < '2025-01-01 12:00')$$);
+
+-- From 18, the planner can turn a self-join into a test for NULL.
+CREATE UNIQUE INDEX ON by_hour (id);
+SELECT * FROM try('by_hour JOIN by_hour AS again USING (id)', 'count(*)', $$(snowflake_time(id) = '2025-01-04' OR snowflake_time(id) = '2025-01-07')$$);
+
+-- An equality of flakes would spread to the table that they are joined to, in a subquery too.
+CREATE TABLE orders (id flake PRIMARY KEY);
+CREATE TABLE lines (id flake, line int) PARTITION BY RANGE (id, line);
+CREATE TABLE lines_low PARTITION OF lines FOR VALUES FROM (MINVALUE, MINVALUE) TO (5::numeric::flake, MAXVALUE);
+CREATE TABLE lines_rest PARTITION OF lines DEFAULT;
+INSERT INTO orders VALUES (9::numeric::flake);
+INSERT INTO lines SELECT id, 1 FROM orders;
+ANALYZE orders, lines;
+\set ninth 'orders.id = ''00000000-0000-0000-0000-000000000009''::uuid'
+SELECT try.* FROM unnest(ARRAY['JOIN lines', 'LEFT JOIN lines', 'JOIN (SELECT DISTINCT * FROM lines WHERE line >= 1) AS lines']) AS other,
+	try('orders ' || other || ' ON lines.id = orders.id AND line >= 1', 'count(line)', :'ninth');
+GRANT SELECT ON orders, lines TO regress_pruning_reader;
+ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
+CREATE POLICY ninth ON orders USING (:ninth);
+SET ROLE regress_pruning_reader;
+SELECT count(*) FROM orders JOIN lines USING (id) WHERE line >= 1;
+RESET ROLE;
+
+-- The key one level up has the ID inside an expression.
+CREATE TABLE old_or_new (id bigint, tenant int) PARTITION BY LIST ((id >= day(5)));
+CREATE TABLE old PARTITION OF old_or_new FOR VALUES IN (false) PARTITION BY RANGE (tenant);
+CREATE TABLE old_one PARTITION OF old FOR VALUES FROM (1) TO (2);
+CREATE TABLE old_rest PARTITION OF old DEFAULT;
+INSERT INTO old_or_new VALUES (day(0), 3);
+SELECT * FROM try('old_or_new', 'count(*)', 'tenant IS NOT NULL AND (tenant = 3 OR ' || :'late' || ')');
+
+-- A key takes the ID from the whole row.
+CREATE FUNCTION row_made(whole anyelement) RETURNS timestamptz LANGUAGE sql IMMUTABLE AS 'SELECT public.uuid_v7_time(whole.id)';
+CREATE TABLE uuids_two PARTITION OF uuids FOR VALUES IN (2) PARTITION BY RANGE (row_made(uuids_two));
+CREATE TABLE uuids_two_old PARTITION OF uuids_two FOR VALUES FROM (MINVALUE) TO ('2025-01-05');
+CREATE TABLE uuids_two_rest PARTITION OF uuids_two DEFAULT;
+INSERT INTO uuids SELECT 2, id FROM uuids;
+DROP TABLE uuids_one;
+SELECT * FROM try('uuids', 'count(*)', $$uuid_v7_time(id) < '2025-01-02' OR uuid_v7_time(id) > '2025-01-06'$$);
 
 SET client_min_messages = warning;
 DROP SCHEMA planner_pruning CASCADE;
