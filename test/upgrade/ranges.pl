@@ -5,21 +5,13 @@
 use strict;
 use warnings;
 
-use Carp;
 use IdgenCluster qw(point_at);
 use IdgenNode;
+use Release qw(install_old install_new);
 use SilentHost;
 use Test::More;
 
-sub install
-{
-	my ($tree) = @_;
-
-	system($ENV{INSTALL_IDGEN}, $tree) == 0 or croak "cannot install $tree";
-	return;
-}
-
-install($ENV{RELEASED});
+install_old();
 my $node = IdgenNode->create('main', conf => 'idgen.coordinator = hq');
 point_at($node, $node);
 $node->sql(
@@ -29,7 +21,7 @@ $node->sql(
 my $next = "SELECT sequencer_nextval('turns')";
 my $old = $node->session;
 my @ids = $old->query_safe($next);
-install("$ENV{SANDBOX}/tree");
+install_new();
 my $new = $node->session;
 
 push @ids, $new->query_safe($next), $old->query_safe($next), $old->query_safe($next) for 1 .. 4;
