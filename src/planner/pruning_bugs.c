@@ -10,9 +10,8 @@
  *	  a default partition.
  * 3. There is a default partition, and "key IS NOT NULL" is not in the same list
  *	  of ANDs as a comparison of the key.  The planner adds that test itself to
- *	  find min() or max(), and makes it of "key = key" and of a self-join.  It is
- *	  also part of the constraint of a partition whose parent has the column in
- *	  its key.
+ *	  find min() or max(), and makes it of "key = key".  It is also part of the
+ *	  constraint of a partition whose parent has the column in its key.
  *
  * A rewrite can lead there in four ways.  The range prunes by itself.  In an OR,
  * it lets the other arms prune.  In a join, it makes a nested loop worth while,
@@ -67,21 +66,18 @@ as_in_member(PlannerInfo *root, Index relid, Node *node)
 	return column ? list_nth(link->translated_vars, column->varattno - 1) : node;
 }
 
-/* Under any of the table's aliases, since the planner may merge them. */
 static bool
 is_the_column(const Proposal *proposal, Expr *expr)
 {
-	PlannerInfo *root = proposal->context->root;
 	Index relid = proposal->context->rel->relid;
+	Var *column;
 
-	expr = (Expr *) as_in_member(root, relid, (Node *) expr);
+	expr = (Expr *) as_in_member(proposal->context->root, relid, (Node *) expr);
 	expr = strip_relabel(expr);
 	if (IsA(expr, PlaceHolderVar))
 		return is_the_column(proposal, ((PlaceHolderVar *) expr)->phexpr);
-	return IsA(expr, Var) && ((Var *) expr)->varlevelsup == 0 &&
-		   ((Var *) expr)->varattno == proposal->column &&
-		   planner_rt_fetch(((Var *) expr)->varno, root)->relid ==
-			   planner_rt_fetch(relid, root)->relid;
+	column = column_of(expr, relid);
+	return column != NULL && column->varattno == proposal->column;
 }
 
 /* Looks for a null test where either it or our comparison is nested. */

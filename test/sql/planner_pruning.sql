@@ -182,10 +182,6 @@ FROM (VALUES (1, '1, 0', '1, day(1)'), (2, '1, day(1)', '3, 0'), (3, '3, 0', '4,
 INSERT INTO id_last TABLE hours;
 SELECT * FROM try('id_last', 'count(*)', $$tenant <= 1 OR (tenant = 1 AND snowflake_time(id) < '2025-01-01 12:00')$$);
 
--- From 18, the planner can turn a self-join into a test for NULL.
-CREATE UNIQUE INDEX ON by_hour (id);
-SELECT * FROM try('by_hour JOIN by_hour AS again USING (id)', 'count(*)', $$(snowflake_time(id) = '2025-01-04' OR snowflake_time(id) = '2025-01-07')$$);
-
 -- An equality of flakes would spread to the table that they are joined to, in a subquery too.
 CREATE TABLE orders (id flake PRIMARY KEY);
 CREATE TABLE lines (id flake, line int) PARTITION BY RANGE (id, line);
