@@ -39,11 +39,12 @@ column_of(Expr *expr, Index relid)
 	return NULL;
 }
 
+/* The cast is explicit because postgres_fdw sends no other kind. */
 Expr *
 relabel(Expr *expr, Oid type)
 {
 	return (Expr *) applyRelabelType((Node *) expr, type, -1, InvalidOid,
-									 COERCE_IMPLICIT_CAST, -1, false);
+									 COERCE_EXPLICIT_CAST, -1, false);
 }
 
 /* Anyone can name a type "flake", but not give it our input function. */

@@ -125,7 +125,7 @@ compare_with_array(PlannerInfo *root, const FlakeComparison *match,
 	Node *array = coerce_to_target_type(NULL, copyObjectImpl(values),
 										exprType((Node *) values),
 										get_array_type(flake), -1,
-										COERCION_EXPLICIT, COERCE_IMPLICIT_CAST,
+										COERCION_EXPLICIT, COERCE_EXPLICIT_CAST,
 										-1);
 
 	if (array == NULL)

@@ -49,7 +49,8 @@ quals_have_bounds(List *restrictinfos)
 static Node *
 bounds_to_parameters(Node *node, void *root)
 {
-	if (node != NULL && is_bound(node))
+	/* With its cast, so that the server need not know the bound's own type. */
+	if (node != NULL && is_bound((Node *) strip_relabel((Expr *) node)))
 		return (Node *) make_parameter(root, (Expr *) node);
 	return expression_tree_mutator(node, (void *) bounds_to_parameters, root);
 }

@@ -50,7 +50,7 @@ sub sends_range
 	my ($query, $result, $name, $before) = @_;
 
 	$before //= '';
-	like($node->sql("$before EXPLAIN (VERBOSE) $query"), qr/Remote SQL: .*\((id|v7) [<>]= /, "$name is sent as a range");
+	like($node->sql("$before EXPLAIN (VERBOSE) $query"), qr/Remote SQL: .*\((id|v7) (OPERATOR\(public[.])?[<>]=/, "$name is sent as a range");
 	is($node->sql("$before $query"), $result, "$name finds its rows");
 	return;
 }
@@ -112,6 +112,20 @@ like(
 	$node->sql("EXPLAIN SELECT n FROM bare_events WHERE $LAST_HOUR AND n > idgen_uuid_bound()"),
 	qr/Filter: \(n > idgen_uuid_bound\(\)\)/,
 	"a function of the user's is not taken for a bound because of its name");
+
+sends_range("SELECT count(*) FROM bare_events WHERE flake_time(v7::flake) < now()", 0, 'a uuid that is read as a flake');
+
+# No operator of idgen's takes a flake and a uuid, so the foreign server needs to see our casts.
+$node->sql("CREATE TABLE flakes AS SELECT n::numeric::flake AS id FROM generate_series(1, 9) AS n", db => 'old');
+$node->sql(<<'SQL');
+CREATE TABLE all_flakes (id flake) PARTITION BY RANGE (id);
+CREATE FOREIGN TABLE flakes PARTITION OF all_flakes DEFAULT SERVER old;
+SQL
+my $NINTH = "(SELECT '00000000-0000-0000-0000-000000000009'::uuid)";
+is($node->sql("LOAD 'idgen'; SELECT count(*) FROM $_"), 1, "foreign flakes: $_")
+  for "all_flakes WHERE id = $NINTH", "all_flakes WHERE id = ANY (ARRAY[$NINTH])",
+  "all_flakes JOIN flakes USING (id) WHERE all_flakes.id = $NINTH";
+sends_range('SELECT count(*) FROM flakes WHERE idgen_ulid_time(id) < now()', 9, 'a flake that is read as a uuid');
 
 sends_range("DELETE FROM bare_events WHERE $LAST_HOUR", '', 'DELETE');
 is($node->sql('SELECT count(*), max(n) FROM events', db => 'bare'), '10020|10019', 'and removes the last hour');
