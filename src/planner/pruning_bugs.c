@@ -27,6 +27,7 @@
 #include "access/htup_details.h"
 #include "access/sysattr.h"
 #include "access/table.h"
+#include "access/transam.h"
 #include "catalog/partition.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_partitioned_table.h"
@@ -45,9 +46,8 @@ typedef struct Proposal
 {
 	const QualContext *context;
 	AttrNumber column;
-	const char *name;	  /* by which partitions know the column */
-	bool nested;		  /* it is not in the table's outermost list of ANDs */
-	bool in_join;		  /* it is part of a qual on several tables */
+	const char *name; /* by which partitions know the column, or NULL for any */
+	QualPlace place;
 	bool meets_null_test; /* the query has the test of case 3 */
 } Proposal;
 
@@ -92,14 +92,16 @@ find_null_test(Node *node, void *context)
 		node = as_in_member(seen.context->root, seen.context->rel->relid, node);
 
 	if (IsA(node, NullTest))
-		return seen.nested && ((NullTest *) node)->nulltesttype == IS_NOT_NULL &&
+		return seen.place >= PLACE_NESTED &&
+			   ((NullTest *) node)->nulltesttype == IS_NOT_NULL &&
 			   is_the_column(&seen, ((NullTest *) node)->arg);
 	if (IsA(node, OpExpr))
-		return seen.nested &&
+		return seen.place >= PLACE_NESTED &&
 			   is_the_column(&seen, linitial(((OpExpr *) node)->args)) &&
 			   is_the_column(&seen, llast(((OpExpr *) node)->args));
 
-	seen.nested |= is_orclause(node);
+	if (is_orclause(node))
+		seen.place = PLACE_IN_OR;
 	return expression_tree_walker(node, (void *) find_null_test, &seen);
 }
 
@@ -189,7 +191,7 @@ key_is_suspect(Form_pg_partitioned_table key, const Proposal *proposal)
 	return key->partstrat == PARTITION_STRATEGY_RANGE &&
 		   (key->partnatts > 1 ||
 			(OidIsValid(key->partdefid) &&
-			 (proposal->nested || proposal->meets_null_test ||
+			 (proposal->place >= PLACE_NESTED || proposal->meets_null_test ||
 			  key->partattrs.values[0] == InvalidAttrNumber)));
 }
 
@@ -201,20 +203,22 @@ key_is_unsafe(HeapTuple tuple, const Proposal *proposal)
 
 	if (!key_is_suspect(key, proposal))
 		return false;
+	if (proposal->name == NULL)
+		return true;
 	after = columns_after(key, proposal->name);
 
 	/* A key on the time meets version 7's null test, and plans that are new to it. */
 	if (after > 0 || expressions_use_column(tuple, proposal->name))
 		return true;
-	if (proposal->in_join && (after < 0 || key->partnatts > 1))
+	if (proposal->place == PLACE_IN_JOIN && (after < 0 || key->partnatts > 1))
 		return true;
 	if (after == 0 && key->partnatts > 1)
-		return OidIsValid(key->partdefid) || proposal->nested;
+		return OidIsValid(key->partdefid) || proposal->place == PLACE_IN_OR;
 	if (after == 0 && proposal->meets_null_test)
 		return true;
 
 	/* The constraint may have the test, or refute our part of an OR on another key. */
-	return OidIsValid(key->partdefid) && proposal->nested &&
+	return OidIsValid(key->partdefid) && proposal->place >= PLACE_NESTED &&
 		   constraint_has_column(key->partrelid, proposal->name);
 }
 
@@ -257,6 +261,16 @@ lower_key_is_unsafe(Oid table, const Proposal *proposal)
 	return found;
 }
 
+static bool
+own_key_is_unsafe(Oid table, const Proposal *proposal)
+{
+	HeapTuple key = SearchSysCacheCopy1(PARTRELID, ObjectIdGetDatum(table));
+
+	if (!HeapTupleIsValid(key))
+		elog(ERROR, "cache lookup failed for partition key of relation %u", table);
+	return key_is_unsafe(key, proposal);
+}
+
 static Node *
 all_quals(const QualContext *context)
 {
@@ -266,64 +280,104 @@ all_quals(const QualContext *context)
 }
 
 static bool
-is_unsafe(const QualContext *context, AttrNumber column, bool nested)
+is_unsafe(const QualContext *context, AttrNumber column, QualPlace place)
 {
-	PlannerInfo *root = context->root;
-	RangeTblEntry *rte = planner_rt_fetch(context->rel->relid, root);
-	Proposal proposal = {context,
-						 column,
-						 get_attname(rte->relid, column, false),
-						 nested,
-						 context->in_join,
-						 false};
-	HeapTuple key = SearchSysCacheCopy1(PARTRELID, ObjectIdGetDatum(rte->relid));
+	Oid table = planner_rt_fetch(context->rel->relid, context->root)->relid;
+	Proposal proposal = {context, column, get_attname(table, column, false),
+						 place, false};
 
-	if (!HeapTupleIsValid(key))
-		elog(ERROR, "cache lookup failed for partition key of relation %u",
-			 rte->relid);
 	proposal.meets_null_test = find_null_test(all_quals(context), &proposal);
-	return key_is_unsafe(key, &proposal) ||
-		   (has_subpartitions(root, rte->relid) &&
-			lower_key_is_unsafe(rte->relid, &proposal));
+	return own_key_is_unsafe(table, &proposal) ||
+		   (has_subpartitions(context->root, table) &&
+			lower_key_is_unsafe(table, &proposal));
 }
 
-/* Might a comparison of the column, by itself or with an array, prune too much? */
+static QualPlace
+place_of_qual(const QualContext *context, bool with_array)
+{
+	if (context->in_join)
+		return PLACE_IN_JOIN;
+	if (context->beneath_or)
+		return PLACE_IN_OR;
+
+	/* Pruning at run time sees the quals of a UNION ALL's member as one AND. */
+	return with_array || IS_OTHER_REL(context->rel) ? PLACE_NESTED
+													: PLACE_OUTERMOST;
+}
+
+/* Might a comparison of the column, with a value or an array, prune too much? */
 bool
 pruning_may_lose_rows(QualContext *context, Var *column, bool with_array)
 {
-	/*
-	 * Pruning at run time sees the quals of a UNION ALL's member as one AND,
-	 * and a join's together with those that the query has nested.
-	 */
-	bool nested = context->beneath_or || with_array || context->in_join ||
-				  IS_OTHER_REL(context->rel);
-	PruningVerdict *verdict = &context->last_verdict[nested + context->in_join];
+	QualPlace place = place_of_qual(context, with_array);
+	PruningVerdict *verdict = &context->last_verdict[place];
 
 	if (context->rel->part_scheme == NULL)
 		return false;
 	if (verdict->column != column->varattno)
 		*verdict = (PruningVerdict){column->varattno,
-									is_unsafe(context, column->varattno, nested)};
+									is_unsafe(context, column->varattno, place)};
 	return verdict->unsafe;
 }
 
+/* Looks for an equality of flakes that has the column on one side. */
+static bool
+find_flake_equality(Node *node, void *proposal)
+{
+	OpExpr *comparison = (OpExpr *) node;
+	Oid type;
+
+	if (node == NULL)
+		return false;
+	if (!IsA(node, OpExpr))
+		return expression_tree_walker(node, (void *) find_flake_equality,
+									  proposal);
+	type = getBaseType(exprType(linitial(comparison->args)));
+	return (is_the_column(proposal, linitial(comparison->args)) ||
+			is_the_column(proposal, llast(comparison->args))) &&
+		   is_flake_type(type) &&
+		   comparison_strategy(comparison->opno, type) == BTEqualStrategyNumber;
+}
+
+/* Looks for a table with an unsafe key, in subqueries too. */
+static bool
+find_unsafe_table(Node *node, void *proposal)
+{
+	RangeTblEntry *rte = (RangeTblEntry *) node;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, (void *) find_unsafe_table,
+								 proposal, QTW_EXAMINE_RTES_BEFORE);
+
+	/* A user's function may yet be inlined, and bring its tables along. */
+	if (IsA(node, RangeTblFunction))
+	{
+		FuncExpr *call = (FuncExpr *) ((RangeTblFunction *) node)->funcexpr;
+
+		return IsA(call, FuncExpr) && call->funcid >= FirstNormalObjectId;
+	}
+	if (!IsA(node, RangeTblEntry))
+		return expression_tree_walker(node, (void *) find_unsafe_table, proposal);
+	return rte->relkind == RELKIND_PARTITIONED_TABLE &&
+		   (own_key_is_unsafe(rte->relid, proposal) ||
+			lower_key_is_unsafe(rte->relid, proposal));
+}
+
 /*
- * From a = b and a = 1 the planner knows b = 1, and prunes by that, in a
- * subquery too.  Might it do so with an equality on this column?
+ * From a = b and a = 1 the planner knows b = 1, and prunes by that.  Might an
+ * equality on this column prune too much in that way?  We do not follow where
+ * it would go, but take it to reach any column of any table.
  */
 bool
 equality_may_prune_elsewhere(const QualContext *context, Var *column)
 {
-	ListCell *cell;
+	Proposal proposal = {context, column->varattno, NULL, PLACE_NESTED, false};
 
-	if (context->beneath_or || IS_OTHER_REL(context->rel))
-		return false;
-	foreach (cell, context->root->parse->rtable)
-	{
-		RangeTblEntry *rte = lfirst(cell);
-
-		if (rte->relkind == RELKIND_PARTITIONED_TABLE || rte->subquery != NULL)
-			return count_occurrences(all_quals(context), (Expr *) column) > 1;
-	}
-	return false;
+	return !context->beneath_or && !IS_OTHER_REL(context->rel) &&
+		   find_flake_equality(all_quals(context), &proposal) &&
+		   range_table_walker(context->root->parse->rtable,
+							  (void *) find_unsafe_table, &proposal,
+							  QTW_EXAMINE_RTES_BEFORE);
 }

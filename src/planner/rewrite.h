@@ -11,6 +11,15 @@
 #include "nodes/pathnodes.h"
 #include "parser/parsetree.h"
 
+/* Where a comparison stands, in rising order of the harm it can do to pruning. */
+typedef enum QualPlace
+{
+	PLACE_OUTERMOST, /* in the table's outermost list of ANDs */
+	PLACE_NESTED,	 /* in a list of its own */
+	PLACE_IN_OR,
+	PLACE_IN_JOIN
+} QualPlace;
+
 /* What pruning_may_lose_rows() has found, so that it need not look again. */
 typedef struct PruningVerdict
 {
@@ -26,7 +35,7 @@ typedef struct QualContext
 	bool in_semijoin;
 	bool beneath_or;
 	bool in_join; /* the qual, with all arms of its OR, is on several tables */
-	PruningVerdict last_verdict[3]; /* for a plain qual, a nested one and a join's */
+	PruningVerdict last_verdict[PLACE_IN_JOIN + 1];
 	bool filters_result; /* no outer join can add rows that have not passed them */
 	List *replaced_times; /* output: decoder calls whose comparison was replaced */
 	List *sortable_times; /* output: those that sort as their IDs do */

@@ -48,15 +48,16 @@ SELECT format('CREATE INDEX ON %1$s (id); INSERT INTO %1$s TABLE week; ANALYZE %
 CREATE VIEW in_union AS TABLE by_id UNION ALL TABLE by_list;
 INSERT INTO sources VALUES ('in_union'), ('by_steps_one');
 
+CREATE FUNCTION plan_of(query text, OUT plan text) LANGUAGE plpgsql AS $$ BEGIN EXECUTE 'EXPLAIN (FORMAT yaml) ' || query INTO plan; END $$;
+
 -- A FILTER is never rewritten. To find max(), the planner adds "id IS NOT NULL" to the condition.
 CREATE FUNCTION try(source text, aggregate text, condition text, OUT same boolean, OUT rewritten boolean) LANGUAGE plpgsql AS $$
 DECLARE
 	query text := format('SELECT %s FROM %s WHERE %s', aggregate, source, condition);
-	plan json;
+	plan text := plan_of(query);
 BEGIN
 	EXECUTE format('SELECT (%s) IS NOT DISTINCT FROM %s FILTER (WHERE %s) FROM %s', query, aggregate, condition, source) INTO same;
-	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO plan;
-	rewritten := plan::text !~ '_time[(]|::uuid [<=>]' OR plan::text ~ '_bound[(]';
+	rewritten := plan !~ '_time[(]|::uuid [<=>]' OR plan ~ '_bound[(]';
 END
 $$;
 SET enable_seqscan = off;
@@ -183,16 +184,36 @@ INSERT INTO id_last TABLE hours;
 SELECT * FROM try('id_last', 'count(*)', $$tenant <= 1 OR (tenant = 1 AND snowflake_time(id) < '2025-01-01 12:00')$$);
 
 -- An equality of flakes would spread to the table that they are joined to, in a subquery too.
-CREATE TABLE orders (id flake PRIMARY KEY);
+CREATE TABLE orders (id flake PRIMARY KEY, customer int UNIQUE);
 CREATE TABLE lines (id flake, line int) PARTITION BY RANGE (id, line);
 CREATE TABLE lines_low PARTITION OF lines FOR VALUES FROM (MINVALUE, MINVALUE) TO (5::numeric::flake, MAXVALUE);
 CREATE TABLE lines_rest PARTITION OF lines DEFAULT;
-INSERT INTO orders VALUES (9::numeric::flake);
+INSERT INTO orders SELECT n::numeric::flake, n FROM generate_series(1, 2000) AS n;
+CREATE TABLE customers AS SELECT 9 AS customer;
 INSERT INTO lines SELECT id, 1 FROM orders;
-ANALYZE orders, lines;
+ANALYZE orders, lines, customers;
 \set ninth 'orders.id = ''00000000-0000-0000-0000-000000000009''::uuid'
-SELECT try.* FROM unnest(ARRAY['JOIN lines', 'LEFT JOIN lines', 'JOIN (SELECT DISTINCT * FROM lines WHERE line >= 1) AS lines']) AS other,
+CREATE FUNCTION all_lines() RETURNS SETOF lines LANGUAGE sql STABLE AS 'TABLE lines';
+SELECT try.* FROM unnest(ARRAY['JOIN lines', 'LEFT JOIN lines', 'JOIN (SELECT DISTINCT * FROM lines WHERE line >= 1) AS lines',
+		'JOIN (SELECT DISTINCT * FROM all_lines() WHERE line >= 1) AS lines']) AS other,
 	try('orders ' || other || ' ON lines.id = orders.id AND line >= 1', 'count(line)', :'ninth');
+SELECT count(line) FROM customers
+	LEFT JOIN orders ON orders.customer = customers.customer AND :ninth
+	LEFT JOIN lines ON lines.id = orders.id AND line >= 1;
+
+-- It still spreads where no key is at risk, and a key that ends in the ID can still be searched.
+CREATE TABLE parcels (id flake PRIMARY KEY) PARTITION BY RANGE (id);
+CREATE TABLE parcels_low PARTITION OF parcels FOR VALUES FROM (MINVALUE) TO (5::numeric::flake);
+CREATE TABLE parcels_high PARTITION OF parcels FOR VALUES FROM (5::numeric::flake) TO (MAXVALUE);
+EXPLAIN (COSTS OFF) SELECT FROM orders JOIN parcels USING (id) WHERE :ninth;
+CREATE TABLE tenants (tenant int, id flake, PRIMARY KEY (tenant, id)) PARTITION BY RANGE (tenant, id);
+CREATE TABLE tenants_all PARTITION OF tenants FOR VALUES FROM (1, MINVALUE) TO (9, MAXVALUE);
+INSERT INTO tenants SELECT 1, id FROM orders;
+ANALYZE tenants;
+SELECT plan ~ 'Index Cond: .*tenant = 1.* AND .id = ANY' AS searched
+FROM plan_of('SELECT FROM tenants AS orders JOIN parcels USING (id) WHERE tenant = 1 AND ' || :'ninth') AS plan;
+SELECT * FROM try('flakes AS orders', 'count(*)', 'id IS NOT NULL AND ' || :'ninth');
+
 GRANT SELECT ON orders, lines TO regress_pruning_reader;
 ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
 CREATE POLICY ninth ON orders USING (:ninth);
