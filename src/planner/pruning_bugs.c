@@ -28,13 +28,14 @@
 #include "access/sysattr.h"
 #include "access/table.h"
 #include "access/transam.h"
-#include "catalog/partition.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_partitioned_table.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "partitioning/partdesc.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
@@ -141,29 +142,36 @@ expressions_use_column(HeapTuple tuple, const char *name)
 }
 
 /*
- * The list of ancestors stops at a partition that is being detached, though an
- * older snapshot still reads it as part of its parent.
+ * get_partition_ancestors() stops at a partition that is being detached, though
+ * an older snapshot still reads it as part of its parent.
  */
-static bool
-ancestors_are_missing(Oid table, List *ancestors)
+static List *
+ancestors_of(Oid table)
 {
-	return get_rel_relispartition(ancestors ? llast_oid(ancestors) : table);
+	Relation catalog = table_open(InheritsRelationId, AccessShareLock);
+	ScanKeyData child;
+	SysScanDesc scan;
+	HeapTuple link;
+	Oid parent = InvalidOid;
+
+	ScanKeyInit(&child, Anum_pg_inherits_inhrelid, BTEqualStrategyNumber,
+				F_OIDEQ, ObjectIdGetDatum(table));
+	scan = systable_beginscan(catalog, InheritsRelidSeqnoIndexId, true, NULL, 1,
+							  &child);
+	link = systable_getnext(scan);
+	if (HeapTupleIsValid(link))
+		parent = ((Form_pg_inherits) GETSTRUCT(link))->inhparent;
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return OidIsValid(parent) ? lcons_oid(parent, ancestors_of(parent)) : NIL;
 }
 
+/* Is the column in a key further up that has this strategy? */
 static bool
-may_be_partition_of(Oid table, Oid ancestor)
+key_above_has_column(Oid table, char strategy, const char *name)
 {
-	List *ancestors = get_partition_ancestors(table);
-
-	return list_member_oid(ancestors, ancestor) ||
-		   ancestors_are_missing(table, ancestors);
-}
-
-static bool
-constraint_has_column(Oid table, const char *name)
-{
-	List *ancestors = get_partition_ancestors(table);
-	bool found = ancestors_are_missing(table, ancestors);
+	List *ancestors = ancestors_of(table);
+	bool found = false;
 	ListCell *cell;
 
 	foreach (cell, ancestors)
@@ -176,7 +184,7 @@ constraint_has_column(Oid table, const char *name)
 		if (!HeapTupleIsValid(tuple))
 			continue;
 		key = (Form_pg_partitioned_table) GETSTRUCT(tuple);
-		found |= key->partstrat != PARTITION_STRATEGY_HASH &&
+		found |= key->partstrat == strategy &&
 				 (columns_after(key, name) >= 0 ||
 				  expressions_use_column(tuple, name));
 		ReleaseSysCache(tuple);
@@ -188,6 +196,8 @@ constraint_has_column(Oid table, const char *name)
 static bool
 key_is_suspect(Form_pg_partitioned_table key, const Proposal *proposal)
 {
+	if (key->partstrat == PARTITION_STRATEGY_LIST)
+		return OidIsValid(key->partdefid) && proposal->name != NULL;
 	return key->partstrat == PARTITION_STRATEGY_RANGE &&
 		   (key->partnatts > 1 ||
 			(OidIsValid(key->partdefid) &&
@@ -207,6 +217,10 @@ key_is_unsafe(HeapTuple tuple, const Proposal *proposal)
 		return true;
 	after = columns_after(key, proposal->name);
 
+	/* What lies beneath its default partition may have a nested null test. */
+	if (key->partstrat == PARTITION_STRATEGY_LIST)
+		return after == 0;
+
 	/* A key on the time meets version 7's null test, and plans that are new to it. */
 	if (after > 0 || expressions_use_column(tuple, proposal->name))
 		return true;
@@ -219,7 +233,10 @@ key_is_unsafe(HeapTuple tuple, const Proposal *proposal)
 
 	/* The constraint may have the test, or refute our part of an OR on another key. */
 	return OidIsValid(key->partdefid) && proposal->place >= PLACE_NESTED &&
-		   constraint_has_column(key->partrelid, proposal->name);
+		   (key_above_has_column(key->partrelid, PARTITION_STRATEGY_RANGE,
+								 proposal->name) ||
+			key_above_has_column(key->partrelid, PARTITION_STRATEGY_LIST,
+								 proposal->name));
 }
 
 static bool
@@ -253,7 +270,7 @@ lower_key_is_unsafe(Oid table, const Proposal *proposal)
 
 		found = key_is_suspect(key, proposal) &&
 				get_rel_relispartition(key->partrelid) &&
-				may_be_partition_of(key->partrelid, table) &&
+				list_member_oid(ancestors_of(key->partrelid), table) &&
 				key_is_unsafe(tuple, proposal);
 	}
 	systable_endscan(scan);
@@ -288,6 +305,8 @@ is_unsafe(const QualContext *context, AttrNumber column, QualPlace place)
 
 	proposal.meets_null_test = find_null_test(all_quals(context), &proposal);
 	return own_key_is_unsafe(table, &proposal) ||
+		   (get_rel_relispartition(table) &&
+			key_above_has_column(table, PARTITION_STRATEGY_LIST, proposal.name)) ||
 		   (has_subpartitions(context->root, table) &&
 			lower_key_is_unsafe(table, &proposal));
 }
@@ -356,7 +375,8 @@ find_unsafe_table(Node *node, void *proposal)
 	{
 		FuncExpr *call = (FuncExpr *) ((RangeTblFunction *) node)->funcexpr;
 
-		return IsA(call, FuncExpr) && call->funcid >= FirstNormalObjectId;
+		return IsA(call, FuncExpr) && call->funcretset &&
+			   call->funcid >= FirstNormalObjectId;
 	}
 	if (!IsA(node, RangeTblEntry))
 		return expression_tree_walker(node, (void *) find_unsafe_table, proposal);

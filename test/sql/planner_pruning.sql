@@ -205,7 +205,8 @@ SELECT count(line) FROM customers
 CREATE TABLE parcels (id flake PRIMARY KEY) PARTITION BY RANGE (id);
 CREATE TABLE parcels_low PARTITION OF parcels FOR VALUES FROM (MINVALUE) TO (5::numeric::flake);
 CREATE TABLE parcels_high PARTITION OF parcels FOR VALUES FROM (5::numeric::flake) TO (MAXVALUE);
-EXPLAIN (COSTS OFF) SELECT FROM orders JOIN parcels USING (id) WHERE :ninth;
+SELECT plan ~ 'parcels_high' AND plan !~ 'parcels_low' AS pruned
+FROM plan_of('SELECT FROM orders JOIN parcels USING (id), flake_decode(id) WHERE ' || :'ninth') AS plan;
 CREATE TABLE tenants (tenant int, id flake, PRIMARY KEY (tenant, id)) PARTITION BY RANGE (tenant, id);
 CREATE TABLE tenants_all PARTITION OF tenants FOR VALUES FROM (1, MINVALUE) TO (9, MAXVALUE);
 INSERT INTO tenants SELECT 1, id FROM orders;
@@ -228,6 +229,15 @@ CREATE TABLE old_one PARTITION OF old FOR VALUES FROM (1) TO (2);
 CREATE TABLE old_rest PARTITION OF old DEFAULT;
 INSERT INTO old_or_new VALUES (day(0), 3);
 SELECT * FROM try('old_or_new', 'count(*)', 'tenant IS NOT NULL AND (tenant = 3 OR ' || :'late' || ')');
+
+-- The constraint of a list's default partition has "id IS NOT NULL" in an AND of its own.
+CREATE TABLE listed (id bigint) PARTITION BY LIST (id);
+CREATE TABLE listed_none PARTITION OF listed FOR VALUES IN (NULL, 0);
+CREATE TABLE unlisted PARTITION OF listed DEFAULT PARTITION BY RANGE (id);
+CREATE TABLE unlisted_days PARTITION OF unlisted FOR VALUES FROM (day(2)) TO (day(7));
+CREATE TABLE unlisted_rest PARTITION OF unlisted DEFAULT;
+INSERT INTO listed VALUES (day(9));
+SELECT try.* FROM unnest('{listed, unlisted}'::text[]) AS name, try(name, 'count(*)', :'late');
 
 -- A key takes the ID from the whole row.
 CREATE FUNCTION row_made(whole anyelement) RETURNS timestamptz LANGUAGE sql IMMUTABLE AS 'SELECT public.uuid_v7_time(whole.id)';
