@@ -45,6 +45,12 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 	if (root->parse->jointree == NULL)
 		return;
 
+	/* Most queries end here.  Even calls that do nothing would show in their planning. */
+	if (rel->reloptkind == RELOPT_BASEREL &&
+		planner_rt_fetch(rel->relid, root)->securityQuals == NIL &&
+		!may_be_rewritten((Node *) root->parse->jointree))
+		return;
+
 	if (rel->reloptkind == RELOPT_BASEREL)
 		rewrite_join_tree(&context);
 	else if (parent != NULL && parent->rtekind == RTE_SUBQUERY)

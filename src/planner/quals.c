@@ -39,7 +39,7 @@ may_be_operand(Node *node)
 	return IsA(node, RelabelType) && ((RelabelType *) node)->resulttype == UUIDOID;
 }
 
-/* Takes a qual, or a list of them. */
+/* Takes a qual, a join tree, or a list of either. */
 bool
 may_be_rewritten(Node *qual)
 {
@@ -56,12 +56,21 @@ may_be_rewritten(Node *qual)
 	}
 	if (IsA(qual, ScalarArrayOpExpr))
 		return may_be_operand(linitial(((ScalarArrayOpExpr *) qual)->args));
+	if (IsA(qual, FromExpr))
+		return may_be_rewritten(((FromExpr *) qual)->quals) ||
+			   may_be_rewritten((Node *) ((FromExpr *) qual)->fromlist);
+	if (IsA(qual, JoinExpr))
+		return may_be_rewritten(((JoinExpr *) qual)->quals) ||
+			   may_be_rewritten(((JoinExpr *) qual)->larg) ||
+			   may_be_rewritten(((JoinExpr *) qual)->rarg);
 	if (is_andclause(qual) || is_orclause(qual))
+	{
+		check_stack_depth();
 		return may_be_rewritten((Node *) ((BoolExpr *) qual)->args);
+	}
 	if (!IsA(qual, List))
 		return false;
 
-	check_stack_depth();
 	foreach (cell, (List *) qual)
 	{
 		if (may_be_rewritten(lfirst(cell)))
