@@ -19,11 +19,11 @@ PG_CPPFLAGS = -I$(TOP)/src -DIDGEN_VERSION='"$(EXTVERSION)"'
 PG_CFLAGS = -fvisibility=hidden
 override with_llvm = no
 
-# This version's scripts are built. Those of earlier versions are as released.
-PREVIOUS_VERSION = 1.0
-EXTENSION_SCRIPTS = sql/idgen--$(EXTVERSION).sql sql/idgen--$(PREVIOUS_VERSION)--$(EXTVERSION).sql
+# The install script, and an update straight from each release.
+RELEASES := $(shell sed -n 's/^\([0-9.]*\) .*/\1/p' $(TOP)/sql/update/releases)
+EXTENSION_SCRIPTS = $(patsubst %,sql/idgen--%$(EXTVERSION).sql,$(RELEASES:=--)) sql/idgen--$(EXTVERSION).sql
 DATA_built = $(EXTENSION_SCRIPTS) idgen_portable.sql
-DATA = $(filter-out %--$(EXTVERSION).sql,$(call sources,sql/released/*.sql prometheus/*.yaml))
+DATA = $(call sources,prometheus/*.yaml)
 
 REGRESS = $(basename $(notdir $(call sources,test/sql/*.sql)))
 REGRESS_OPTS = --inputdir=$(TOP)/test --load-extension=idgen --encoding=UTF8 --no-locale
@@ -31,7 +31,7 @@ REGRESS_OPTS = --inputdir=$(TOP)/test --load-extension=idgen --encoding=UTF8 --n
 # These goals install what they lack, so they must work without PGXS.
 SUITES = test-clients test-packages test-prometheus test-patroni test-citus
 STANDALONE_GOALS = demo cluster-demo test test-slow test-upgrade test-sanitize $(SUITES) \
-	torture bench lint dist deb freeze
+	torture bench lint dist deb
 
 ifneq ($(filter-out $(STANDALONE_GOALS),$(or $(MAKECMDGOALS),all)),)
 PG_CONFIG ?= pg_config
@@ -107,5 +107,5 @@ bench:
 lint:
 	@$(TOP)/test/tools/lint
 
-dist deb freeze:
+dist deb:
 	@$(TOP)/packaging/$@

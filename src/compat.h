@@ -20,7 +20,7 @@
 #include "fmgr.h"
 #include "nodes/parsenodes.h"
 #include "utils/datetime.h"
-#include "utils/guc_tables.h"
+#include "utils/guc.h"
 #include "utils/wait_event.h"
 
 /* Declares a function that the install script names. */
@@ -52,7 +52,8 @@
 #define ereturn(context, result, ...) ereport(ERROR, __VA_ARGS__)
 #define rd_firstRelfilelocatorSubid rd_firstRelfilenodeSubid
 #define guc_malloc(elevel, size) malloc(size)
-#define SETTINGS_ARE_SORTED 1
+#define guc_strdup(elevel, text) strdup(text)
+#define guc_free(pointer) free(pointer)
 
 /* Every member of a role may SET ROLE to it. */
 #define member_can_set_role(member, role) is_member_of_role(member, role)
@@ -63,34 +64,9 @@
 #define pg_cryptohash_error(context) "failure"
 #endif
 
-/* Older minor releases lack this.  guc_guard.c notices what they discard. */
+/* Older minor releases lack this.  guc.c notices what they discard. */
 #ifndef GUC_ALLOW_IN_PARALLEL
 #define GUC_ALLOW_IN_PARALLEL 0
-#endif
-
-/* GRANT SET came with 15, and so did a record of who set a value. */
-#if PG_VERSION_NUM >= 150000
-#include "utils/acl.h"
-#define setting_role(record) ((record)->srole)
-#define setting_reset_role(record) ((record)->reset_srole)
-#define setting_masked_role(level) ((level)->masked_srole)
-#define role_may_set(role, name)                                               \
-	(pg_parameter_aclcheck(name, role, ACL_SET) == ACLCHECK_OK)
-#else
-#define setting_role(record) InvalidOid
-#define setting_reset_role(record) InvalidOid
-#define setting_masked_role(level) InvalidOid
-#define role_may_set(role, name) false
-#endif
-
-#if PG_VERSION_NUM >= 180000
-#define EXECUTOR_RUN_PARAMETERS                                                \
-	QueryDesc *query, ScanDirection direction, uint64 count
-#define EXECUTOR_RUN_ARGUMENTS query, direction, count
-#else
-#define EXECUTOR_RUN_PARAMETERS                                                \
-	QueryDesc *query, ScanDirection direction, uint64 count, bool once
-#define EXECUTOR_RUN_ARGUMENTS query, direction, count, once
 #endif
 
 #if PG_VERSION_NUM >= 160000 && defined(ENABLE_GSS)
@@ -116,35 +92,6 @@
 #else
 #define primary_timeline() ThisTimeLineID
 #endif
-
-/* Every setting and placeholder that this process knows. */
-static inline struct config_generic **
-all_settings(int *count)
-{
-#if PG_VERSION_NUM >= 160000
-	return get_guc_variables(count);
-#else
-	*count = GetNumConfigOptions();
-	return get_guc_variables();
-#endif
-}
-
-/* The server's record of a setting or placeholder, or NULL. */
-static inline struct config_generic *
-setting_record(const char *name)
-{
-#if PG_VERSION_NUM >= 160000
-	return find_option(name, false, true, ERROR);
-#else
-	int count;
-	struct config_generic **all = all_settings(&count);
-
-	for (int i = 0; i < count; i++)
-		if (pg_strcasecmp(all[i]->name, name) == 0)
-			return all[i];
-	return NULL;
-#endif
-}
 
 /* DecodeDateTime, for callers that only ask whether it succeeds. */
 static inline bool

@@ -6,10 +6,11 @@
 
 #include "compat.h"
 
+#include "access/parallel.h"
 #include "miscadmin.h"
 #include "storage/ipc.h"
 
-#include "admin/guard_1_0.h"
+#include "layout_check/layout_check.h"
 #include "planner/hook.h"
 #include "runtime/guc.h"
 #include "runtime/shmem.h"
@@ -27,7 +28,6 @@ install_hooks(void)
 
 	if (installed)
 		return;
-	guard_1_0_install();
 	planner_hook_install();
 	installed = true;
 }
@@ -45,6 +45,13 @@ void
 _PG_init(void)
 {
 	guc_define();
+	planner_define_settings();
+	layout_check_define_settings();
+
+	/* A parallel worker has yet to take over its leader's placeholders. */
+	if (!IsParallelWorker())
+		MarkGUCPrefixReserved("idgen");
+
 	shmem_preload();
 
 	/*

@@ -8,11 +8,13 @@
 # One server has both libraries: the database "released" runs the old script,
 # with its functions pointed at the old library.
 create_released_database() {
-	local version
-	version=$(sed -n "s/^default_version = '\(.*\)'/\1/p" "$RELEASED/idgen.control")
+	local release
+	release=$RELEASED/$(awk 'END { print $1 }' sql/update/releases)
 	createdb released
-	sed "s/CREATE EXTENSION idgen/& VERSION '$version'/" bench/setup.sql | sql -d released
-	sql -d released -c "UPDATE pg_proc SET probin = '$RELEASED/idgen' WHERE probin = '\$libdir/idgen'"
+	"$INSTALL_IDGEN" "$release"
+	sql -d released -f bench/setup.sql
+	sql -d released -c "UPDATE pg_proc SET probin = '$release/idgen' WHERE probin = '\$libdir/idgen'"
+	"$INSTALL_IDGEN" .
 }
 
 # best_seconds DATABASE CALL: the fastest of five queries of 200,000 calls.

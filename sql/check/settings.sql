@@ -26,34 +26,44 @@ $$;
 COMMENT ON FUNCTION idgen_setting_hint(pg_catalog.text, bigint) IS 'internal: the statements that change a setting';
 
 CREATE FUNCTION idgen_rejected_setting() RETURNS pg_catalog.text
-	AS 'MODULE_PATHNAME', 'idgen_settings_problem' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
+	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
 COMMENT ON FUNCTION idgen_rejected_setting() IS
-	'internal: the error that a rejected setting gives generators in this connection, or NULL';
+	'internal: the setting whose value makes generators fail in this connection, or NULL';
 
-CREATE FUNCTION idgen_file_entry(setting_name pg_catalog.name, OUT is_applied boolean, OUT by_alter_system boolean)
-	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE STRICT PARALLEL RESTRICTED;
-COMMENT ON FUNCTION idgen_file_entry(pg_catalog.name) IS
-	'internal: the state of the configuration files'' entry for one of idgen''s settings; NULL if there is none';
+CREATE FUNCTION idgen_file_entries() RETURNS TABLE (setting_name pg_catalog.text, is_applied boolean, by_alter_system boolean)
+	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
+COMMENT ON FUNCTION idgen_file_entries() IS 'internal: the idgen.* names in the configuration files';
 
 CREATE FUNCTION idgen_check_rejected_settings() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT 'error', 'settings', format('Generators fail: %s.', message),
+	SELECT 'error', 'settings', format('Generators fail: the value given for %s was rejected.', name),
 		'SELECT * FROM pg_file_settings WHERE name LIKE ''idgen.%''; -- correct it there or in the connection''s options, then reload or reconnect'
-	FROM @extschema@.idgen_rejected_setting() AS message
-	WHERE message IS NOT NULL
+	FROM @extschema@.idgen_rejected_setting() AS name
+	WHERE name IS NOT NULL
 $$;
 COMMENT ON FUNCTION idgen_check_rejected_settings() IS 'internal: the row of idgen_check() on a value that makes generators fail';
 
--- A reload applies nothing at all if any line names an unknown setting.
 CREATE FUNCTION idgen_check_unapplied_settings() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT CASE WHEN name IN ('idgen.worker_id', 'idgen.auto_worker', 'idgen.datacenter_id', 'idgen.flake_worker')
-			THEN 'error' ELSE 'warning' END,
+	-- A reload applies nothing at all if any line names an unknown setting of PostgreSQL's own.
+	SELECT CASE WHEN vartype = 'string' THEN 'error' ELSE 'warning' END,
 		name, 'Its value in the configuration files is not in effect. They have an error, or have not been reloaded.',
 		'SELECT * FROM pg_file_settings WHERE error IS NOT NULL; SELECT pg_reload_conf(); -- correct any line that this lists'
-	FROM (SELECT name FROM pg_settings WHERE name LIKE 'idgen.%' OFFSET 0) AS ours, @extschema@.idgen_file_entry(name::name)
-	WHERE NOT is_applied AND @extschema@.idgen_rejected_setting() IS NULL
+	FROM @extschema@.idgen_file_entries() JOIN pg_settings ON name = lower(setting_name)
+	WHERE NOT is_applied AND context = 'superuser' AND source IN ('default', 'configuration file')
+		AND @extschema@.idgen_rejected_setting() IS NULL
+	UNION ALL
+	SELECT 'error', given, 'There is no such setting, so its value has no effect.', hint
+	FROM (
+		SELECT setting_name, format('SELECT * FROM pg_file_settings WHERE name = %L; -- correct that line, and reload', setting_name)
+		FROM @extschema@.idgen_file_entries()
+		UNION ALL
+		SELECT split_part(item, '=', 1), 'SELECT * FROM pg_db_role_setting; -- correct it with ALTER DATABASE or ALTER ROLE'
+		FROM pg_db_role_setting, unnest(setconfig) AS item
+		WHERE item ILIKE 'idgen.%' AND setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
+	) AS names (given, hint)
+	WHERE lower(given) NOT IN (SELECT name FROM pg_settings)
 $$;
-COMMENT ON FUNCTION idgen_check_unapplied_settings() IS 'internal: the rows of idgen_check() on values that a reload has not applied';
+COMMENT ON FUNCTION idgen_check_unapplied_settings() IS 'internal: the rows of idgen_check() on values that have no effect';

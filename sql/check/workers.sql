@@ -59,7 +59,7 @@ AS $$
 		@extschema@.idgen_worker('default'::@extschema@.snowflake_layout) AS worker,
 		LATERAL (SELECT worker.source = 'unset' AND current_setting('idgen.coordinator') <> '' AS fails) AS verdict
 	WHERE auto.name = 'idgen.auto_worker' AND by_hand.name = 'idgen.worker_id'
-		AND array_position(auto.enumvals, auto.setting) < array_position(auto.enumvals, mode)
+		AND strpos('off citus derived leased', auto.setting) < strpos('off citus derived leased', mode)
 $$;
 COMMENT ON FUNCTION idgen_check_worker_mode() IS 'internal: the row of idgen_check() on an idgen.auto_worker that is too weak';
 
@@ -87,8 +87,8 @@ AS $$
 		'LOAD ''idgen''; ALTER SYSTEM RESET idgen.worker_id; ALTER SYSTEM SET idgen.auto_worker = '
 			|| CASE current_setting('idgen.coordinator') WHEN '' THEN 'derived' ELSE 'leased' END
 			|| '; SELECT pg_reload_conf(); -- on every server'
-	FROM @extschema@.idgen_file_entry('idgen.worker_id'::name)
-	WHERE by_alter_system AND current_setting('idgen.worker_id') <> '-1' AND @extschema@.idgen_has_standbys()
+	FROM @extschema@.idgen_file_entries()
+	WHERE lower(setting_name) = 'idgen.worker_id' AND by_alter_system AND current_setting('idgen.worker_id') <> '-1' AND @extschema@.idgen_has_standbys()
 $$;
 COMMENT ON FUNCTION idgen_check_copied_worker() IS 'internal: the rows of idgen_check() on a worker ID set where it gets copied';
 

@@ -1,10 +1,5 @@
 -- How the partition functions get at rows: as whom, and under which snapshot.
 
-CREATE FUNCTION idgen_run_as_owner(relation pg_catalog.regclass, statement pg_catalog.text) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_run_as_owner' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
-COMMENT ON FUNCTION idgen_run_as_owner(pg_catalog.regclass, pg_catalog.text) IS
-	'internal: runs a statement with no more rights than a table''s owner has, and counts its rows';
-
 -- Citus reaches shards through one connection for each role, and the owner's would wait for the caller's.
 CREATE FUNCTION idgen_run_on_rows(partition pg_catalog.regclass, statement pg_catalog.text) RETURNS bigint
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET row_security = off

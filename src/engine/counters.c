@@ -30,7 +30,7 @@ typedef struct Counters
 } Counters;
 
 StaticAssertDecl(offsetof(Counters, floor_ms) == 80 * PG_CACHE_LINE_SIZE,
-				 "backends of 1.0 share this struct");
+				 "backends of two releases share this struct");
 
 static void
 initialize_counters(void *area)

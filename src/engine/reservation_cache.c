@@ -40,7 +40,8 @@ typedef struct ReservationCache
 	CacheEntry entries[CACHE_ENTRIES];
 } ReservationCache;
 
-StaticAssertDecl(sizeof(CacheEntry) == 16, "backends of 1.0 share this struct");
+StaticAssertDecl(sizeof(CacheEntry) == 16,
+				 "backends of two releases share this struct");
 
 static void
 initialize_cache(void *area)

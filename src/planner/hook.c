@@ -6,13 +6,12 @@
 
 #include "compat.h"
 
-#include "nodes/supportnodes.h"
 #include "optimizer/plancat.h"
 
 #include "planner/hook.h"
-#include "planner/layout_check.h"
 #include "planner/rewrite.h"
 
+static bool enable_time_index = true;
 static get_relation_info_hook_type previous_hook;
 
 /* The partitioned table, inheritance parent or UNION ALL above it, or NULL. */
@@ -42,7 +41,7 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 		previous_hook(root, table, inhparent, rel);
 
 	/* CLUSTER and CREATE INDEX plan with a query that has no join tree. */
-	if (root->parse->jointree == NULL)
+	if (!enable_time_index || root->parse->jointree == NULL)
 		return;
 
 	/* Most queries end here.  Even calls that do nothing would show in their planning. */
@@ -71,26 +70,18 @@ relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel
 }
 
 void
+planner_define_settings(void)
+{
+	DefineCustomBoolVariable("idgen.enable_time_index",
+							 "Lets a comparison with an ID's time use an index on the ID.",
+							 NULL, &enable_time_index, true, PGC_USERSET,
+							 GUC_EXPLAIN | GUC_ALLOW_IN_PARALLEL, NULL, NULL,
+							 NULL);
+}
+
+void
 planner_hook_install(void)
 {
 	previous_hook = get_relation_info_hook;
 	get_relation_info_hook = relation_info_hook;
-}
-
-/*
- * The support function of the decoders.  The planner calls it while it
- * simplifies the query, and so loads the library in time for the hook.  It
- * cannot do the rewriting itself, since it is shown the call without the
- * comparison.
- */
-SQL_FUNCTION(idgen_decoder_support);
-Datum
-idgen_decoder_support(PG_FUNCTION_ARGS)
-{
-	SupportRequestSimplify *request =
-		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
-
-	if (IsA(request, SupportRequestSimplify) && request->root != NULL)
-		check_layout(request->root, request->fcall);
-	PG_RETURN_POINTER(NULL);
 }

@@ -1,9 +1,18 @@
 /*
  * guc.c
- *		The idgen.* settings.
+ *		The settings that decide which IDs a server makes.
  *
- * They stand in a table because guc_guard.c has to judge a value before the
- * setting is defined.
+ * PostgreSQL logs a bad value and carries on with the default.  For a worker ID
+ * that could mean making another server's IDs, so generators must fail instead.
+ *
+ * The settings that set a server apart are therefore strings, which we parse.
+ * A statement that gives one a bad value fails.  A bad value from anywhere else
+ * is let in, and generators fail for as long as it is in effect.  The server
+ * thus takes care of priorities, reloads, RESET and ROLLBACK.
+ *
+ * Until the library loads, any role can set any of our names.  Defining the
+ * setting then discards a value whose role lacked the right, together with
+ * whatever it had replaced.  That fails generators until the connection ends.
  */
 #include "postgres.h"
 
@@ -11,40 +20,87 @@
 
 #include <limits.h>
 
+#include "nodes/value.h"
+#include "port/pg_bitutils.h"
+#include "tcop/pquery.h"
 #include "utils/builtins.h"
 
+#include "runtime/events.h"
 #include "runtime/guc.h"
 #include "util/input_text.h"
 
 int idgen_worker_id = WORKER_UNSET;
-int idgen_auto_worker = AUTO_WORKER_CITUS;
+AutoWorker idgen_auto_worker;
 int idgen_lease_seconds = 3600;
-int idgen_datacenter_id = 0;
+int idgen_datacenter_id;
 FlakeWorkerSetting idgen_flake_worker_setting;
 int idgen_max_lead_ms = 15000;
 int idgen_max_wait_ms = 1500;
-char *idgen_coordinator = "";
-int idgen_check_layouts = CHECK_LAYOUTS_WARNING;
+char *idgen_coordinator;
 
 uint64 auto_worker_version = 1;
+uint32 rejected_settings;
 
-static const struct config_enum_entry auto_worker_options[] = {
-	{"off", AUTO_WORKER_OFF, false},
-	{"citus", AUTO_WORKER_CITUS, false},
-	{"derived", AUTO_WORKER_DERIVED, false},
-	{"leased", AUTO_WORKER_LEASED, false},
-	{NULL, 0, false},
+typedef enum SettingId
+{
+	SETTING_WORKER_ID,
+	SETTING_AUTO_WORKER,
+	SETTING_DATACENTER_ID,
+	SETTING_FLAKE_WORKER,
+	SETTING_COORDINATOR,
+	NUM_SETTINGS
+} SettingId;
+
+/* What a check hook hands to the assign hook. */
+typedef struct ParsedValue
+{
+	SettingId id;
+	bool is_valid;
+	int number;
+	FlakeWorkerSetting flake_worker;
+} ParsedValue;
+
+typedef struct Setting
+{
+	const char *name;
+	const char *description;
+	const char *default_text;
+	const char *hint;
+	GucStringCheckHook check;
+	char *text; /* the value in effect */
+} Setting;
+
+static Setting settings[NUM_SETTINGS];
+
+static const char *const auto_worker_words[] = {
+	[AUTO_WORKER_OFF] = "off",
+	[AUTO_WORKER_CITUS] = "citus",
+	[AUTO_WORKER_DERIVED] = "derived",
+	[AUTO_WORKER_LEASED] = "leased",
+	NULL,
 };
 
-static const struct config_enum_entry check_layouts_options[] = {
-	{"off", CHECK_LAYOUTS_OFF, false},
-	{"warning", CHECK_LAYOUTS_WARNING, false},
-	{"error", CHECK_LAYOUTS_ERROR, false},
-	{NULL, 0, false},
+static const char *const flake_worker_words[] = {
+	[FLAKE_WORKER_AUTO] = "auto",
+	[FLAKE_WORKER_RANDOM] = "random",
+	[FLAKE_WORKER_MAC] = "mac",
+	[FLAKE_WORKER_ADDRESS] = NULL,
 };
 
-/* Only for SHOW; the assign hook keeps the parsed value. */
-static char *flake_worker_text;
+static bool defining;
+static List *taken_over; /* while defining: the values that the server offered */
+static uint32 discarded_settings;
+
+/* The position of a word in a list, or that of the NULL which ends the list. */
+static int
+find_word(const char *const *words, const char *text)
+{
+	int position = 0;
+
+	while (words[position] != NULL && pg_strcasecmp(words[position], text) != 0)
+		position++;
+	return position;
+}
 
 /* macaddr_in will not do: it throws, which a check hook must not. */
 static bool
@@ -65,206 +121,250 @@ read_address(const char *text, macaddr *address)
 		   hex_decode(digits, count, (char *) address) == sizeof(macaddr);
 }
 
-static bool
-parse_flake_worker(const char *value, FlakeWorkerSetting *parsed)
+/* Returns the value as SHOW should give it, or NULL if it is invalid. */
+static const char *
+parse_value(const char *given, ParsedValue *value)
 {
-	const char *text = input_from_cstring(value).text;
+	const char *text = input_from_cstring(given).text;
+	FlakeWorkerSetting *flake = &value->flake_worker;
 
-	*parsed = (FlakeWorkerSetting){.source = FLAKE_WORKER_ADDRESS};
-	if (pg_strcasecmp(text, "auto") == 0)
-		parsed->source = FLAKE_WORKER_AUTO;
-	else if (pg_strcasecmp(text, "random") == 0)
-		parsed->source = FLAKE_WORKER_RANDOM;
-	else if (pg_strcasecmp(text, "mac") == 0)
-		parsed->source = FLAKE_WORKER_MAC;
-	else
-		return read_address(text, &parsed->address);
-	return true;
-}
-
-static bool
-is_flake_worker(const char *value)
-{
-	FlakeWorkerSetting parsed;
-
-	return parse_flake_worker(value, &parsed);
-}
-
-static bool
-check_flake_worker(char **value, void **extra, GucSource source)
-{
-	FlakeWorkerSetting parsed;
-
-	if (!parse_flake_worker(*value, &parsed))
+	switch (value->id)
 	{
-		GUC_check_errdetail(
-			"The value is not a known word, or an address of 12 hex digits.");
-		GUC_check_errhint(
-			"Use auto, random, mac, or an address such as 02:00:00:00:00:07.");
-		return false;
+		case SETTING_WORKER_ID:
+		case SETTING_DATACENTER_ID:
+			if (!parse_int(text, &value->number, 0, NULL) ||
+				value->number <
+					(value->id == SETTING_WORKER_ID ? WORKER_UNSET : 0))
+				return NULL;
+			return psprintf("%d", value->number);
+		case SETTING_AUTO_WORKER:
+			value->number = find_word(auto_worker_words, text);
+			return auto_worker_words[value->number];
+		case SETTING_FLAKE_WORKER:
+			flake->source = find_word(flake_worker_words, text);
+			if (flake->source != FLAKE_WORKER_ADDRESS)
+				return flake_worker_words[flake->source];
+			return read_address(text, &flake->address) ? text : NULL;
+		default:
+			return given;
+	}
+}
+
+static bool
+check_value(SettingId id, char **text, void **extra, GucSource source)
+{
+	ParsedValue value = {.id = id};
+	const char *canonical = parse_value(*text, &value);
+
+	if (defining && source != PGC_S_DEFAULT)
+		taken_over = lappend(taken_over, makeString(pstrdup(*text)));
+
+	if (canonical == NULL)
+	{
+		/* Only a running statement has a portal, and someone to tell. */
+		if (ActivePortal != NULL && !defining)
+		{
+			GUC_check_errhint("%s", settings[id].hint);
+			return false;
+		}
+		(void) parse_value(settings[id].default_text, &value);
+	}
+	else if (strcmp(canonical, *text) != 0)
+	{
+		char *copy = guc_strdup(LOG, canonical);
+
+		if (copy == NULL)
+			return false;
+		guc_free(*text);
+		*text = copy;
 	}
 
-	*extra = guc_malloc(LOG, sizeof(FlakeWorkerSetting));
+	value.is_valid = canonical != NULL;
+	*extra = guc_malloc(LOG, sizeof(ParsedValue));
 	if (*extra == NULL)
 		return false;
-	*(FlakeWorkerSetting *) *extra = parsed;
+	*(ParsedValue *) *extra = value;
 	return true;
 }
 
 static void
-assign_flake_worker(const char *value, void *extra)
+assign_value(const char *text, void *extra)
 {
-	idgen_flake_worker_setting = *(FlakeWorkerSetting *) extra;
-}
+	const ParsedValue *value = extra;
+	uint32 bit = 1 << value->id;
 
-static void
-assign_auto_worker(int value, void *extra)
-{
+	if (value->id == SETTING_WORKER_ID)
+		idgen_worker_id = value->number;
+	else if (value->id == SETTING_AUTO_WORKER)
+		idgen_auto_worker = value->number;
+	else if (value->id == SETTING_DATACENTER_ID)
+		idgen_datacenter_id = value->number;
+	else if (value->id == SETTING_FLAKE_WORKER)
+		idgen_flake_worker_setting = value->flake_worker;
+	else
+		idgen_coordinator = unconstify(char *, text);
 	auto_worker_version++;
+
+	rejected_settings &= ~bit;
+	rejected_settings |= discarded_settings | (value->is_valid ? 0 : bit);
 }
 
-static void
-assign_coordinator(const char *value, void *extra)
-{
-	auto_worker_version++;
-}
+/* A check hook is not told which setting it is called for. */
+#define CHECK_HOOK(function, id)                                               \
+	static bool function(char **text, void **extra, GucSource source)          \
+	{                                                                          \
+		return check_value(id, text, extra, source);                           \
+	}
 
-const Setting idgen_settings[NUM_SETTINGS] = {
-	{
-		.name = "idgen.worker_id",
-		.description = "Worker ID that sets this server's IDs apart; -1 is unset.",
-		.number = &idgen_worker_id,
-		.min = WORKER_UNSET,
-	},
-	{
-		.name = "idgen.auto_worker",
-		.description = "Where the worker ID comes from while idgen.worker_id is unset.",
-		.number = &idgen_auto_worker,
-		.options = auto_worker_options,
-		.assign_option = assign_auto_worker,
-	},
-	{
-		.name = "idgen.lease",
-		.description = "Span of ID time that one lease of a worker ID covers.",
-		.number = &idgen_lease_seconds,
-		.min = 1,
-		.flags = GUC_UNIT_S,
-	},
-	{
-		.name = "idgen.datacenter_id",
-		.description = "Datacenter ID, for layouts that have that field.",
-		.number = &idgen_datacenter_id,
-	},
-	{
-		.name = "idgen.flake_worker",
-		.description =
-			"Worker of this server's flakes: auto, random, mac or an address.",
-		.text = &flake_worker_text,
-		.default_text = "auto",
-		.accepts_text = is_flake_worker,
-		.check_text = check_flake_worker,
-		.assign_text = assign_flake_worker,
-	},
-	{
-		.name = "idgen.max_lead",
-		.description = "How far an ID's time may run ahead of the clock.",
-		.number = &idgen_max_lead_ms,
-		.flags = GUC_UNIT_MS,
-	},
-	{
-		.name = "idgen.max_wait",
-		.description = "How long a call may wait for the clock beyond that lead.",
-		.number = &idgen_max_wait_ms,
-		.flags = GUC_UNIT_MS,
-	},
-	{
-		.name = "idgen.coordinator",
-		.description = "Foreign server that hands out ranges and worker IDs.",
-		.text = &idgen_coordinator,
-		.default_text = "",
-		.assign_text = assign_coordinator,
-	},
-	{
-		.name = "idgen.check_layouts",
-		.description =
-			"What happens when a column is decoded with a layout that is not its own.",
-		.for_any_role = true,
-		.number = &idgen_check_layouts,
-		.options = check_layouts_options,
-	},
+CHECK_HOOK(check_worker_id, SETTING_WORKER_ID)
+CHECK_HOOK(check_auto_worker, SETTING_AUTO_WORKER)
+CHECK_HOOK(check_datacenter_id, SETTING_DATACENTER_ID)
+CHECK_HOOK(check_flake_worker, SETTING_FLAKE_WORKER)
+CHECK_HOOK(check_coordinator, SETTING_COORDINATOR)
+
+static Setting settings[NUM_SETTINGS] = {
+	[SETTING_WORKER_ID] =
+		{
+			.name = "idgen.worker_id",
+			.description = "Worker ID that sets this server's IDs apart; -1 is unset.",
+			.default_text = "-1",
+			.hint = "Use a whole number from 0 up, or -1 for none.",
+			.check = check_worker_id,
+		},
+	[SETTING_AUTO_WORKER] =
+		{
+			.name = "idgen.auto_worker",
+			.description =
+				"Where the worker ID comes from while idgen.worker_id is unset.",
+			.default_text = "citus",
+			.hint = "Use off, citus, derived or leased.",
+			.check = check_auto_worker,
+		},
+	[SETTING_DATACENTER_ID] =
+		{
+			.name = "idgen.datacenter_id",
+			.description = "Datacenter ID, for layouts that have that field.",
+			.default_text = "0",
+			.hint = "Use a whole number from 0 up.",
+			.check = check_datacenter_id,
+		},
+	[SETTING_FLAKE_WORKER] =
+		{
+			.name = "idgen.flake_worker",
+			.description =
+				"Worker of this server's flakes: auto, random, mac or an address.",
+			.default_text = "auto",
+			.hint = "Use auto, random, mac, or an address such as 02:00:00:00:00:07.",
+			.check = check_flake_worker,
+		},
+	[SETTING_COORDINATOR] =
+		{
+			.name = "idgen.coordinator",
+			.description = "Foreign server that hands out ranges and worker IDs.",
+			.default_text = "",
+			.check = check_coordinator,
+		},
 };
 
+/* Empty is also what a placeholder shows once it has been reset. */
+static bool
+was_discarded(char *given)
+{
+	return given[0] != '\0' && !list_member(taken_over, makeString(given));
+}
+
 /*
- * A number's default is the value that its variable starts with.
- *
  * The library may first load during a parallel query, if only to print a flake.
  * Without the flag, the server would then discard the placeholder's value.
  */
+static void
+define_string(SettingId id)
+{
+	Setting *setting = &settings[id];
+	const char *placeholder = GetConfigOption(setting->name, true, false);
+	char *given = pstrdup(placeholder != NULL ? placeholder : "");
+
+	taken_over = NIL;
+	DefineCustomStringVariable(setting->name, setting->description, NULL,
+							   &setting->text, setting->default_text, PGC_SUSET,
+							   GUC_ALLOW_IN_PARALLEL, setting->check,
+							   assign_value, NULL);
+	if (was_discarded(given))
+		discarded_settings |= 1 << id;
+	rejected_settings |= discarded_settings;
+}
+
+static void
+define_duration(const char *name, const char *description, int *variable,
+				int min, int unit)
+{
+	DefineCustomIntVariable(name, description, NULL, variable, *variable, min,
+							INT_MAX, PGC_SUSET, unit | GUC_ALLOW_IN_PARALLEL,
+							NULL, NULL, NULL);
+}
+
 void
-setting_define(const Setting *setting)
+guc_define(void)
 {
-	GucContext context = setting->for_any_role ? PGC_USERSET : PGC_SUSET;
-	int flags = setting->flags | GUC_ALLOW_IN_PARALLEL;
+	defining = true;
+	for (int id = 0; id < NUM_SETTINGS; id++)
+		define_string(id);
+	defining = false;
 
-	if (setting->text != NULL)
-		DefineCustomStringVariable(setting->name, setting->description, NULL,
-								   setting->text, setting->default_text,
-								   context, flags, setting->check_text,
-								   setting->assign_text, NULL);
-	else if (setting->options != NULL)
-		DefineCustomEnumVariable(setting->name, setting->description, NULL,
-								 setting->number, *setting->number,
-								 setting->options, context, flags, NULL,
-								 setting->assign_option, NULL);
-	else
-		DefineCustomIntVariable(setting->name, setting->description, NULL,
-								setting->number, *setting->number, setting->min,
-								INT_MAX, context, flags, NULL, NULL, NULL);
+	define_duration("idgen.lease",
+					"Span of ID time that one lease of a worker ID covers.",
+					&idgen_lease_seconds, 1, GUC_UNIT_S);
+	define_duration("idgen.max_lead",
+					"How far an ID's time may run ahead of the clock.",
+					&idgen_max_lead_ms, 0, GUC_UNIT_MS);
+	define_duration("idgen.max_wait",
+					"How long a call may wait for the clock beyond that lead.",
+					&idgen_max_wait_ms, 0, GUC_UNIT_MS);
 }
 
-/* Returns NULL if we have none of that name. */
-const Setting *
-setting_named(const char *name)
-{
-	for (int i = 0; i < NUM_SETTINGS; i++)
-		if (pg_strcasecmp(name, idgen_settings[i].name) == 0)
-			return &idgen_settings[i];
-	return NULL;
-}
-
-/* A value as GetConfigOption() would give it once set, or NULL if it is invalid. */
+/* What GetConfigOption() would give for one of the above if it were set to this. */
 const char *
-setting_normalize(const Setting *setting, const char *value)
+guc_canonical_value(const char *name, const char *text)
 {
+	const char *canonical = NULL;
 	int number;
 
-	if (setting->text != NULL)
-		return !setting->accepts_text || setting->accepts_text(value) ? value
-																	  : NULL;
-
-	if (setting->options != NULL)
-	{
-		const struct config_enum_entry *option = setting->options;
-
-		while (option->name != NULL && pg_strcasecmp(value, option->name) != 0)
-			option++;
-		return option->name;
-	}
-
-	if (!parse_int(value, &number, setting->flags, NULL) || number < setting->min)
-		return NULL;
-	return psprintf("%d", number);
+	for (int id = 0; id < NUM_SETTINGS; id++)
+		if (pg_strcasecmp(name, settings[id].name) == 0)
+		{
+			canonical = parse_value(text, &(ParsedValue){.id = id});
+			return canonical != NULL ? canonical : text;
+		}
+	if (parse_int(text, &number, GetConfigOptionFlags(name, false), NULL))
+		return psprintf("%d", number);
+	return text;
 }
 
-/* Would the server reject this value, and could that change an ID? */
-bool
-value_is_bad(const char *name, const char *value, GucContext context, Oid role)
+/* The setting that makes generators fail, or NULL. */
+const char *
+guc_rejected_name(void)
 {
-	const Setting *setting = setting_named(name);
+	if (rejected_settings == 0)
+		return NULL;
+	return settings[pg_rightmost_one_pos32(rejected_settings)].name;
+}
 
-	if (value == NULL || (setting != NULL && setting->for_any_role))
-		return false;
-	return setting == NULL || setting_normalize(setting, value) == NULL ||
-		   ((context == PGC_USERSET || context == PGC_BACKEND) &&
-			!role_may_set(role, name));
+void
+guc_report_rejected(void)
+{
+	int id = pg_rightmost_one_pos32(rejected_settings);
+	const Setting *setting = &settings[id];
+
+	count_event(EVENT_SETTING_ERROR);
+	if (discarded_settings & (1 << id))
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the value given for %s was rejected", setting->name),
+				errdetail("It came from a role that may not set it."),
+				errhint("Reconnect without it. A superuser can set it with ALTER ROLE."));
+	ereport(ERROR,
+			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("the value given for %s was rejected", setting->name),
+			errdetail("\"%s\" is invalid. %s", clip_for_message(setting->text), setting->hint),
+			errhint("Correct or remove it where it was set, then reload the configuration or reconnect."));
 }

@@ -52,13 +52,13 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 #else
 
 /*
- * The handles of version 1.0's areas are in one entry, and all later ones in
- * another.  That fills the 128 bytes which an entry takes anyway.
+ * The server refuses to find an entry by another size than it was made with,
+ * and the last release's backends have these two.
  */
-#define NUM_1_0_AREAS (AREA_SEQUENCER + 1)
+#define NUM_FIRST_AREAS (AREA_SEQUENCER + 1)
 #define MAX_LATER_AREAS 32
 
-StaticAssertDecl(NUM_SHARED_AREAS <= NUM_1_0_AREAS + MAX_LATER_AREAS,
+StaticAssertDecl(NUM_SHARED_AREAS <= NUM_FIRST_AREAS + MAX_LATER_AREAS,
 				 "too many shared areas");
 
 static shmem_startup_hook_type next_startup_hook;
@@ -91,9 +91,10 @@ find_entry(const char *name, int count)
 static dsm_handle *
 find_handle(SharedArea area)
 {
-	if (area < NUM_1_0_AREAS)
-		return &find_entry("idgen", NUM_1_0_AREAS)[area];
-	return &find_entry("idgen later areas", MAX_LATER_AREAS)[area - NUM_1_0_AREAS];
+	if (area < NUM_FIRST_AREAS)
+		return &find_entry("idgen", NUM_FIRST_AREAS)[area];
+	return &find_entry("idgen later areas",
+					   MAX_LATER_AREAS)[area - NUM_FIRST_AREAS];
 }
 
 static void

@@ -8,7 +8,7 @@
 #include "access/xact.h"
 #include "miscadmin.h"
 
-#include "runtime/guc_guard.h"
+#include "runtime/guc.h"
 
 extern void report_read_only(const char *caller);
 

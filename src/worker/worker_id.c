@@ -10,7 +10,6 @@
 #include "utils/builtins.h"
 
 #include "runtime/events.h"
-#include "runtime/guc_guard.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
 #include "worker/derived_worker.h"
@@ -116,8 +115,7 @@ SQL_FUNCTION(idgen_worker);
 Datum
 idgen_worker(PG_FUNCTION_ARGS)
 {
-	const char *detail;
-	bool refused = guc_guard_problem(&detail) != NULL;
+	bool refused = rejected_settings != 0;
 	WorkerSource source = idgen_worker_id != WORKER_UNSET ? SOURCE_SETTING
 														  : automatic_source();
 	int worker = 0;

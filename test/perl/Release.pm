@@ -1,6 +1,6 @@
 
-# Switching the installed idgen between the last release and this tree, as a
-# package manager does. Needs test/harness/sandbox --released.
+# Switching the installed idgen between a release and this tree, as a package
+# manager does. Needs test/harness/sandbox --released.
 
 package Release;
 
@@ -10,14 +10,17 @@ use warnings;
 use Exporter 'import';
 use PostgreSQL::Test::Utils qw(slurp_file system_or_bail);
 
-our @EXPORT_OK = qw($OLD_VERSION $NEW_VERSION install_old install_new runs_old_library);
+our @EXPORT_OK = qw(@RELEASES $NEW_VERSION install_old install_new runs_old_library);
 
-our ($OLD_VERSION, $NEW_VERSION) =
-  map { slurp_file("$_/idgen.control") =~ /^default_version = '(.*)'/m } $ENV{RELEASED}, '.';
+our @RELEASES = slurp_file('sql/update/releases') =~ /^([\d.]+) /mg;
+our ($NEW_VERSION) = slurp_file('idgen.control') =~ /^default_version = '(.*)'/m;
 
+# Without a version, the last release.
 sub install_old
 {
-	system_or_bail($ENV{INSTALL_IDGEN}, $ENV{RELEASED});
+	my ($version) = @_;
+
+	system_or_bail($ENV{INSTALL_IDGEN}, "$ENV{RELEASED}/" . ($version // $RELEASES[-1]));
 	return;
 }
 

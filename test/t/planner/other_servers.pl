@@ -42,7 +42,7 @@ INSERT INTO ${db}_events TABLE events;
 ANALYZE ${db}_events;
 SQL
 }
-$node->sql("CREATE EXTENSION idgen VERSION '1.0'", db => 'old');
+$node->sql('CREATE EXTENSION idgen', db => 'old');
 
 # Checks that a query gives this result, and that the foreign server was sent a range of keys.
 sub sends_range
@@ -129,16 +129,5 @@ sends_range('SELECT count(*) FROM flakes WHERE idgen_ulid_time(id) < now()', 9, 
 
 sends_range("DELETE FROM bare_events WHERE $LAST_HOUR", '', 'DELETE');
 is($node->sql('SELECT count(*), max(n) FROM events', db => 'bare'), '10020|10019', 'and removes the last hour');
-
-# The library may be loaded by a query in a database whose SQL has no bound functions.
-is( $node->sql(
-		"SELECT count(*) FROM events WHERE $LAST_HOUR; "
-		  . "SELECT count(*) FROM events WHERE snowflake_time(id, 'default') < '2025-01-02'",
-		db => 'old'),
-	"60\n1440",
-	'the SQL of 1.0 works as it did');
-$node->sql('ANALYZE events; ALTER EXTENSION idgen UPDATE', db => 'old');
-like($node->sql("EXPLAIN SELECT n FROM events WHERE $LAST_HOUR", db => 'old'),
-	qr/Index Cond: \(id >= /, 'and uses the index once it is updated');
 
 done_testing();

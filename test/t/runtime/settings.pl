@@ -1,5 +1,5 @@
 
-# Settings: where they come from, and that a rejected one never gives worker 0.
+# Settings: where they come from, and that a rejected one fails the generators.
 
 use strict;
 use warnings;
@@ -47,7 +47,7 @@ for my $preload ('', 'idgen')
 	is($node->sql("SET idgen.worker_id = 4; $WORKER"), 4, "$mode: SET overrides the typo");
 
 	reload_with($node);
-	is($node->sql($WORKER), 0, "$mode: with the line removed, the worker is unset");
+	is($node->error_of($WORKER), '', "$mode: removing the line ends that");
 
 	my $open = $node->session;
 	$open->query_safe($WORKER);
@@ -56,7 +56,7 @@ for my $preload ('', 'idgen')
 		"idgen.worker_id = 'three'",
 		'idgen.worker_id = -2',
 		"idgen.datacenter_id = 'x'",
-		"idgen.max_lead = '1 fortnight'",
+		"idgen.auto_worker = 'lease'",
 		"idgen.flake_worker = 'atuo'")
 	{
 		reload_with($node, $typo);
@@ -81,19 +81,30 @@ for my $preload ('', 'idgen')
 		"$mode: nor with SET");
 	is($node->sql($WORKER, options => '-c idgen.worker_id=9'), 9, "$mode: a superuser can");
 
+	like(
+		$node->error_of("SET $_; $WORKER", user => 'app'),
+		$preload ? qr/permission denied to set/ : $REJECTED,
+		"$mode: nor can it SET $_")
+	  for 'idgen.worker_id = -1', 'idgen.datacenter_id = 0', 'idgen.coordinator = other';
+
 	$node->sql('ALTER ROLE app SET idgen.worker_id = 6');
 	is($node->sql($WORKER, user => 'app'), 6, "$mode: a superuser sets it for a role");
 	$node->sql('ALTER ROLE app RESET ALL');
 
 	write_settings($node, 'idgen.workerid = 3');
 	$node->restart;
-	like(
-		$node->error_of($WORKER),
-		qr/there is no setting idgen.workerid/,
-		"$mode: a misspelt name is an error");
+	$node->sql('SET client_min_messages = error; ALTER DATABASE postgres SET idgen.datacentre_id = 2') unless $preload;
+	is( $node->sql("SELECT subject FROM idgen_check() WHERE problem ~ 'no such setting'", user => 'app'),
+		($preload ? '' : "idgen.datacentre_id\n") . 'idgen.workerid',
+		"$mode: the check reports a misspelt name");
+	$node->sql('ALTER DATABASE postgres RESET ALL');
 }
 
-my (undef, undef, $messages) = $node->psql('other', 'CREATE EXTENSION idgen');
-like($messages, qr/WARNING: +idgen.worker_id is not set/, 'CREATE EXTENSION warns of an unset worker');
+for my $statement ('SET', 'ALTER SYSTEM SET', 'ALTER DATABASE other SET')
+{
+	like($node->error_of("$statement idgen.worker_id = 'x'"), qr/22023: invalid value.*HINT: +Use a whole/s, "$statement refuses a bad value");
+}
+is( $node->sql("SET idgen.worker_id = ' 0x10 '; SET idgen.auto_worker = ' Derived'; SHOW idgen.worker_id; SHOW idgen.auto_worker"),
+	"16\nderived", 'spaces, letter case and hex digits make no difference');
 
 done_testing();

@@ -10,7 +10,6 @@ use Test::More;
 
 my $WORKER = 'SELECT snowflake_worker(snowflake_nextval());';
 my $node = IdgenNode->create('main', conf => "include_if_exists = 'idgen.conf'");
-$node->adjust_conf('postgresql.conf', 'idgen.worker_id', undef);
 $node->sql('CREATE ROLE app LOGIN');
 
 sub write_settings
@@ -57,13 +56,13 @@ for my $preload ('idgen', '')
 	$node->reload_and_wait;
 	is( $open->query_safe(
 			"ALTER SYSTEM SET idgen.max_lead = '20s'; SELECT FROM pg_file_settings LIMIT 0; SELECT count(*) > 0 FROM pg_file_settings; $WORKER"),
-		"t\n0",
+		"t\n1",
 		"$mode: reading pg_file_settings before a reload changes nothing");
 	$open->query_safe('ALTER SYSTEM RESET idgen.max_lead');
 	$open->quit;
 
 	failed_reload("idgen.max_wait = '2s'", 'work_mme = 1MB');
-	is($node->sql($WORKER), 0, "$mode: nor does a typo in another setting");
+	is($node->sql($WORKER), 1, "$mode: nor does a typo in another setting");
 
 	failed_reload('idgen.worker_id = 7', 'work_mme = 1MB');
 	like(
@@ -73,76 +72,47 @@ for my $preload ('idgen', '')
 	like($node->sql($node->sql("SELECT hint FROM idgen_check() WHERE problem ~ 'not in effect'")),
 		qr/work_mme/, "$mode: and its hint shows the line");
 
-	write_settings('idgen.maxlead = 1');
+	write_settings("idgen.worker_id = '7x'");
 	$node->restart;
 	$open = $node->session;
-	$open->query($WORKER);
-	like($open->{stderr}, qr/there is no setting idgen.maxlead/, "$mode: a misspelt name is an error");
-	$open->{stderr} = '';
-	write_settings('idgen.max_lead = 1');
+	$open->query_safe("LOAD 'idgen'");
+	write_settings('idgen.worker_id = 7', "idgen.max_lead = '20s'", "idgen.auto_worker = 'DERIVED'");
+	is(outcome($WORKER), '22023', "$mode: a correction does not count before the reload");
 	$node->reload_and_wait;
-	is($node->sql($WORKER), 0, "$mode: until it is corrected and reloaded");
-	is($open->query_safe($WORKER), 0, "$mode: also in an open connection");
-	is($open->query_safe("SELECT count(*) FROM idgen_check() WHERE problem ~ 'not in effect'"), 0, "$mode: and the check agrees");
+	is($node->sql($WORKER), 7, "$mode: and does after it");
+	is($open->query_safe($WORKER), 7, "$mode: also in an open connection");
+	is($open->query_safe('SELECT count(*) FROM idgen_check()'), 0, "$mode: and the check agrees");
 	$open->quit;
 
-	for my $typo ("idgen.worker_id = '7x'", 'idgen.workerid = 7')
-	{
-		write_settings($typo);
-		$node->restart;
-		$open = $node->session;
-		$open->query_safe("SET client_min_messages = error; LOAD 'idgen'");
-		$node->reload_and_wait;
-		$open->query_safe('SELECT 1');    # A connection reloads at its next command.
-		write_settings('idgen.worker_id = 7');
-		is(outcome($WORKER), '22023', "$mode: correcting $typo does not count before the reload");
-		is($open->query($WORKER), '', "$mode: nor in an open connection");
-		$open->{stderr} = '';
-		$node->reload_and_wait;
-		is($node->sql($WORKER), 7, "$mode: and does after it");
-		is($open->query_safe($WORKER), 7, "$mode: also in an open connection");
-		$open->quit;
-	}
 	write_settings();
 	$node->restart;
 }
 
 # Until the library loads, SET takes anything.
-for my $set ("idgen.max_wait = 'x'", 'idgen.worker_id = -2', "idgen.auto_worker = 'lease'", 'idgen.workerid = 3')
+for my $set ("idgen.datacenter_id = 'x'", 'idgen.worker_id = -2', "idgen.auto_worker = 'lease'")
 {
 	my ($name) = split / /, $set;
 
 	is(outcome("SET $set; $WORKER $WORKER"), '22023 22023', "SET $set: calls fail for as long as it stands");
-	is(outcome("BEGIN; SET LOCAL $set; $WORKER ROLLBACK; $WORKER"), '0 22023', "SET $set: ROLLBACK ends that");
-	is(outcome("SET $set; $WORKER $_; $WORKER"), '0 22023', "SET $set: so does $_") for "RESET $name", 'DISCARD ALL';
+	is(outcome("BEGIN; SET LOCAL $set; $WORKER ROLLBACK; $WORKER"), '1 22023', "SET $set: ROLLBACK ends that");
+	is(outcome("SET $set; $WORKER $_; $WORKER"), '1 22023', "SET $set: so does $_") for "RESET $name", 'DISCARD ALL';
 }
 is(outcome("SET idgen.worker_id = 'x'; $WORKER SET idgen.worker_id = 5; $WORKER"), '5 22023', 'and so does a good value');
-is(outcome("SET idgen.worker_id = 9; $WORKER SET idgen.worker_id = 8; $WORKER RESET ALL; $WORKER", '-U', 'app'),
-	'0 22023 22023', 'a role without the right gets no worker of its choice, however often it tries');
+is(outcome("SET idgen.worker_id = 9; $WORKER SET idgen.worker_id = 8; $WORKER", '-U', 'app'),
+	'22023 42501 22023', 'a role without the right gets no worker of its choice, however often it tries');
 is(outcome("SET idgen.worker_id = 9; SET ROLE app; $WORKER"), 9, 'what a superuser has set stays valid under SET ROLE');
-is(outcome("SET idgen.check_layouts = 'x'; $WORKER"), 0, 'a setting that cannot affect an ID stops nothing');
-is(outcome("SET idgen.workerid = 3; SET idgen.auto_worker = derived; $WORKER"),
-	0, 'nor does an unknown name, once the worker is derived');
+is(outcome("SET $_ = 'x'; $WORKER"), 1, "$_ cannot make an ID repeat, and stops nothing") for qw(idgen.check_layouts idgen.max_wait);
 
 # A good value that covers a bad one for a while does not make the guard forget it.
 my $COVER = 'SET LOCAL idgen.worker_id = 10;';
 for my $script ("SET idgen.worker_id = '9x'; BEGIN; $COVER", "BEGIN; SET idgen.worker_id = '9x'; $COVER")
 {
-	is(outcome("$script LOAD 'idgen'; COMMIT; $WORKER RESET ALL; $WORKER"), '0 22023', "$script the bad value comes back");
+	is(outcome("$script LOAD 'idgen'; COMMIT; $WORKER RESET ALL; $WORKER"), '1 22023', "$script the bad value comes back");
 }
 
-# The library loads while a RESET is uncommitted.
-write_settings('idgen.worker_id = 7');
-$node->reload_and_wait;
-for my $case (
-	[ "RESET idgen.worker_id; $WORKER COMMIT;", '7 7' ],
-	[ "RESET ALL; SAVEPOINT a; $WORKER ROLLBACK;", '7 9' ],
-	[ "SET LOCAL idgen.worker_id TO DEFAULT; $WORKER COMMIT;", '7 9' ],
-	[ "RESET ALL; SAVEPOINT a; SET idgen.worker_id = 10; $WORKER ROLLBACK TO a; COMMIT;", '10 7' ])
-{
-	my ($script, $workers) = @$case;
-
-	is(outcome("SET idgen.worker_id = 9; BEGIN; $script $WORKER"), $workers, $script =~ s/\Q$WORKER\E/(an ID)/r);
-}
+is(outcome("SET idgen.worker_id = 9; BEGIN; $_; SELECT snowflake_nextval() > 0; COMMIT; SELECT snowflake_nextval() > 0"),
+	't t', "the library can load after an uncommitted $_")
+  for 'RESET ALL', 'RESET idgen.worker_id', 'SET LOCAL idgen.worker_id TO DEFAULT';
+is(outcome("SET idgen.datacenter_id = 3; RESET ALL; $WORKER", '-U', 'app'), 1, 'a value that was reset in time is not held against a role');
 
 done_testing();

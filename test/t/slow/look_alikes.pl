@@ -62,8 +62,7 @@ my $planted = $node->sql(
 	 WHERE pronamespace = 'target'::regnamespace
 		AND ARRAY(SELECT oid FROM pg_type WHERE typnamespace = 'model'::regnamespace) && proargtypes::oid[] \\gexec
 	 DROP EXTENSION idgen;
-	 CREATE EXTENSION idgen SCHEMA target VERSION '1.0';
-	 ALTER EXTENSION idgen UPDATE", db => 'updated');
+	 CREATE EXTENSION idgen SCHEMA target", db => 'updated');
 cmp_ok($planted, '>', 1000, 'look-alikes were planted before the scripts ran');
 my $CAPTURED = <<'END';
 	SELECT pg_describe_object(classid, objid, 0) || ' uses ' || pg_proc.oid::regprocedure

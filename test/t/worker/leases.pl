@@ -199,9 +199,4 @@ like($node->error_of('SELECT snowflake_nextval()'), qr/42501.*HINT: .*idgen_leas
 $hq->sql('GRANT EXECUTE ON FUNCTION idgen_lease_worker TO stranger');
 is($node->error_of('SELECT snowflake_nextval()'), '', 'which is all that it takes');
 
-$hq->sql("DROP EXTENSION idgen; CREATE EXTENSION idgen VERSION '1.0'");
-$node->sql('SELECT idgen_reset(false)');
-like($node->error_of('SELECT snowflake_nextval()'), qr/55000.*HINT: .*ALTER EXTENSION idgen UPDATE/s, 'a coordinator on 1.0 is named');
-like(findings(), qr/too old/, 'by the check too');
-
 done_testing();

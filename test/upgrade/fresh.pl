@@ -1,40 +1,25 @@
 
-# Holds this version to the released ones, whose scripts are in sql/released:
-# each of them, once updated, equals a fresh install and keeps its users' data.
+# Each release, once updated, equals a fresh install and keeps its users' data.
 
 use strict;
 use warnings;
 
 use Carp;
-use Digest::SHA qw(sha256_hex);
 use IdgenNode;
-use List::Util qw(uniq);
 use PostgreSQL::Test::Utils;
+use Release qw(@RELEASES install_old install_new);
 use Test::More;
 
-my ($current) = slurp_file('idgen.control') =~ /^default_version = '(.*)'/m;
-my %frozen = map { /idgen--(.*)\.sql$/ => slurp_file($_) } glob 'sql/released/*.sql';
-my @released = grep { !/--/ } keys %frozen;
-
-is_deeply(
-	{ map { $_ => sha256_hex($frozen{$_}) } keys %frozen },
-	{ reverse slurp_file('sql/released/SHA256SUMS') =~ /^(\w+)  idgen--(.*)\.sql$/mg },
-	'no released script has been changed or removed');
-for my $versions (grep { /(^|--)\Q$current\E$/ } keys %frozen)
-{
-	ok(slurp_file("sql/idgen--$versions.sql") eq $frozen{$versions}, "sql/ still gives what was released as $versions")
-	  or diag 'Raise the version; see docs/releasing.md.';
-}
-
+install_new();
 my $node = IdgenNode->create('upgrade');
 
 # Off the search path, so an upgrade script has to name the schema.
 sub install
 {
-	my ($db, $version) = @_;
+	my ($db) = @_;
 
 	$node->sql(qq{CREATE DATABASE "$db"});
-	$node->sql(qq{CREATE SCHEMA "id gen"; CREATE EXTENSION idgen SCHEMA "id gen" VERSION '$version'}, db => $db);
+	$node->sql(qq{CREATE SCHEMA "id gen"; CREATE EXTENSION idgen SCHEMA "id gen"}, db => $db);
 	return $db;
 }
 
@@ -102,17 +87,21 @@ sub application_works
 	return;
 }
 
-my $fresh = take_apart(install('fresh', $current));
+my $fresh = take_apart(install('fresh'));
 ok((grep { /^CREATE FUNCTION "id gen"\.snowflake_nextval\(/ } @$fresh), 'the comparison sees definitions');
 
-for my $version (uniq sort @released, $current)
+for my $version (@RELEASES)
 {
-	my $db = install("empty $version", $version);
-	is($node->error_of('ALTER EXTENSION idgen UPDATE', db => $db), '', "$version can be updated");
-	is_deeply(take_apart($db), $fresh, "$version, updated, equals a fresh install");
-
-	$db = install("used $version", $version);
+	install_old($version);
+	$node->restart;
+	my $empty = install("empty $version");
+	my $db = install("used $version");
 	$node->sql(qq{SET search_path = public, "id gen"; $application}, db => $db);
+	install_new();
+	$node->restart;
+
+	is($node->error_of('ALTER EXTENSION idgen UPDATE', db => $empty), '', "$version can be updated");
+	is_deeply(take_apart($empty), $fresh, "$version, updated, equals a fresh install");
 	application_works($db, "$version, before the update");
 
 	my $reservation = 'SELECT last_value FROM "id gen".idgen_reservation';
@@ -122,9 +111,8 @@ for my $version (uniq sort @released, $current)
 	application_works($db, "$version, after the update");
 }
 
-# The rows above were written by this library, but users' were written by an
-# older one. So the bytes on disk are fixed: a flake is big-endian, and a layout
-# is its epoch, tick, four widths and three shifts.
+# The bytes on disk are fixed: a flake is big-endian, and a layout is its
+# epoch, tick, four widths and three shifts.
 my $file = $node->sql(q{
 	CREATE TABLE stored AS SELECT '25978563106299135585558915252226'::flake, 'sonyflake'::snowflake_layout;
 	CHECKPOINT;

@@ -1,5 +1,5 @@
 /*
- * convert_step.c
+ * step.c
  *		The procedure that runs a step of an online conversion.
  *
  * It calls idgen_convert_advance() and commits, until that function says that

@@ -1,5 +1,5 @@
 /*
- * convert_trigger.c
+ * trigger.c
  *		Keeps a bigint twin equal to its column during an online conversion.
  *
  * One function in C serves every table, so the conversion creates no function

@@ -1,5 +1,5 @@
 /*
- * convert_access.c
+ * access.c
  *		What a conversion needs of a relation, and SQL has no way to say.
  *
  * Each function is only for a role that has the rights of the relation's
@@ -19,7 +19,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "admin/run_as_owner.h"
+#include "catalog/run_as_owner.h"
 
 static void
 require_owner(Oid relid)

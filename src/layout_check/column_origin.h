@@ -2,8 +2,8 @@
  * column_origin.h
  *		Following a column through views and subqueries to its tables.
  */
-#ifndef IDGEN_PLANNER_COLUMN_ORIGIN_H
-#define IDGEN_PLANNER_COLUMN_ORIGIN_H
+#ifndef IDGEN_COLUMN_ORIGIN_H
+#define IDGEN_COLUMN_ORIGIN_H
 
 #include "nodes/pathnodes.h"
 
@@ -15,4 +15,4 @@ typedef struct ColumnOrigin
 
 extern List *column_origins(PlannerInfo *root, Expr *expr);
 
-#endif /* IDGEN_PLANNER_COLUMN_ORIGIN_H */
+#endif /* IDGEN_COLUMN_ORIGIN_H */

@@ -20,7 +20,7 @@
 #include "utils/guc.h"
 #include "utils/syscache.h"
 
-#include "admin/run_as_owner.h"
+#include "catalog/run_as_owner.h"
 
 Oid
 relation_owner(Oid relid)

@@ -8,17 +8,45 @@
  */
 #include "postgres.h"
 
+#include "compat.h"
+
 #include "access/relation.h"
+#include "nodes/supportnodes.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "planner/column_origin.h"
+#include "layout_check/column_origin.h"
+#include "layout_check/layout_check.h"
 #include "planner/decoder.h"
-#include "planner/layout_check.h"
-#include "runtime/guc.h"
 #include "util/generator_call.h"
+
+typedef enum CheckLayouts
+{
+	CHECK_LAYOUTS_OFF,
+	CHECK_LAYOUTS_WARNING,
+	CHECK_LAYOUTS_ERROR
+} CheckLayouts;
+
+static int idgen_check_layouts = CHECK_LAYOUTS_WARNING;
+
+void
+layout_check_define_settings(void)
+{
+	static const struct config_enum_entry options[] = {
+		{"off", CHECK_LAYOUTS_OFF, false},
+		{"warning", CHECK_LAYOUTS_WARNING, false},
+		{"error", CHECK_LAYOUTS_ERROR, false},
+		{NULL, 0, false},
+	};
+
+	DefineCustomEnumVariable("idgen.check_layouts",
+							 "What happens when a column is decoded with a layout that is not its own.",
+							 NULL, &idgen_check_layouts, idgen_check_layouts,
+							 options, PGC_USERSET, GUC_ALLOW_IN_PARALLEL, NULL,
+							 NULL, NULL);
+}
 
 /* The statement that was last warned about, for as long as its memory lasts. */
 static PlannerGlobal *warned_statement;
@@ -107,7 +135,7 @@ report_mismatch(const Decoder *decoder, const ColumnOrigin *column,
 }
 
 /* Checks a call that the planner is simplifying. */
-void
+static void
 check_layout(PlannerInfo *root, FuncExpr *call)
 {
 	const Decoder *decoder;
@@ -140,4 +168,22 @@ check_layout(PlannerInfo *root, FuncExpr *call)
 			return;
 		}
 	}
+}
+
+/*
+ * The support function of the decoders.  The planner calls it while it
+ * simplifies the query, and so loads the library in time for the hook.  It
+ * cannot do the rewriting itself, since it is shown the call without the
+ * comparison.
+ */
+SQL_FUNCTION(idgen_decoder_support);
+Datum
+idgen_decoder_support(PG_FUNCTION_ARGS)
+{
+	SupportRequestSimplify *request =
+		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
+
+	if (IsA(request, SupportRequestSimplify) && request->root != NULL)
+		check_layout(request->root, request->fcall);
+	PG_RETURN_POINTER(NULL);
 }

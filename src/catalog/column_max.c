@@ -247,23 +247,3 @@ idgen_largest_flake(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 	PG_RETURN_DATUM(max.largest);
 }
-
-/*
- * Only the SQL of version 1.0 has this function.  Its third argument names the
- * type that the column should have.
- */
-SQL_FUNCTION(idgen_largest_value);
-Datum
-idgen_largest_value(PG_FUNCTION_ARGS)
-{
-	Oid type = get_fn_expr_argtype(fcinfo->flinfo, 2);
-	MaxScan max;
-
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || type_is_collatable(type) ||
-		!OidIsValid(lookup_type_cache(type, TYPECACHE_CMP_PROC)->cmp_proc))
-		PG_RETURN_NULL();
-	max = find_largest(PG_GETARG_OID(0), PG_GETARG_INT16(1), list_make1_oid(type));
-	if (!max.found)
-		PG_RETURN_NULL();
-	PG_RETURN_DATUM(max.largest);
-}

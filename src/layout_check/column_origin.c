@@ -12,7 +12,7 @@
 #include "miscadmin.h"
 #include "parser/parsetree.h"
 
-#include "planner/column_origin.h"
+#include "layout_check/column_origin.h"
 #include "planner/expression.h"
 
 typedef struct Search
