@@ -13,7 +13,6 @@
 #include "parser/parsetree.h"
 
 #include "layout_check/column_origin.h"
-#include "planner/expression.h"
 
 typedef struct Search
 {
@@ -78,11 +77,13 @@ follow_cte(Search *search, List *queries, RangeTblEntry *rte, AttrNumber number)
 static void
 follow_expression(Search *search, List *queries, Expr *expr)
 {
-	Var *var = (Var *) strip_relabel(expr);
+	Var *var = (Var *) expr;
 	RangeTblEntry *rte;
 	List *aliases;
 
 	check_stack_depth();
+	while (IsA(var, RelabelType))
+		var = (Var *) ((RelabelType *) var)->arg;
 	if (IsA(var, PlaceHolderVar))
 	{
 		follow_expression(search, queries, ((PlaceHolderVar *) var)->phexpr);

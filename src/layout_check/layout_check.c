@@ -17,10 +17,26 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "format/snowflake/layout.h"
 #include "layout_check/column_origin.h"
 #include "layout_check/layout_check.h"
-#include "planner/decoder.h"
 #include "util/generator_call.h"
+
+#define FIELD_MASK(field) (1 << (field))
+
+typedef struct Decoder
+{
+	const char *name;
+	int layout_fields; /* a FIELD_MASK of each field that it reads */
+} Decoder;
+
+static const Decoder decoders[] = {
+	{"snowflake_time", FIELD_MASK(FIELD_TIME)},
+	{"snowflake_worker", FIELD_MASK(FIELD_WORKER)},
+	{"snowflake_sequence", FIELD_MASK(FIELD_SEQUENCE)},
+	{"snowflake_datacenter", FIELD_MASK(FIELD_DATACENTER)},
+	{"snowflake_decode", FIELD_MASK(NUM_FIELDS) - 1},
+};
 
 typedef enum CheckLayouts
 {
@@ -68,6 +84,19 @@ remember_statement(PlannerInfo *root)
 	callback->arg = root->glob;
 	MemoryContextRegisterResetCallback(root->planner_cxt, callback);
 	warned_statement = root->glob;
+}
+
+static const Decoder *
+find_decoder(Oid function)
+{
+	const char *name = get_func_name(function);
+
+	for (size_t i = 0; i < lengthof(decoders); i++)
+	{
+		if (strcmp(name, decoders[i].name) == 0)
+			return &decoders[i];
+	}
+	return NULL;
 }
 
 /* NULL unless the argument is a constant. */
@@ -150,8 +179,8 @@ check_layout(PlannerInfo *root, FuncExpr *call)
 		root->simple_rel_array != NULL || root->glob == warned_statement)
 		return;
 
-	decoder = identify_decoder(call->funcid);
-	if (decoder == NULL || decoder->layout_fields == 0)
+	decoder = find_decoder(call->funcid);
+	if (decoder == NULL)
 		return;
 	used = constant_layout(lsecond(call->args));
 	if (used == NULL)
