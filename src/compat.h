@@ -1,6 +1,6 @@
 /*
  * compat.h
- *		Everything that differs between PostgreSQL 14 and 18.
+ *		Everything that differs between PostgreSQL 14 and 19.
  *
  * Include it right after postgres.h.  No other file tests PG_VERSION_NUM.
  */
@@ -41,6 +41,21 @@
 #define named_wait_event(name) WaitEventExtensionNew(name)
 #else
 #define named_wait_event(name) PG_WAIT_EXTENSION
+#endif
+
+/* From 19 a tranche is named once, for all backends. */
+#if PG_VERSION_NUM >= 190000
+#include "storage/lwlock.h"
+#define LWLockNewTrancheId() LWLockNewTrancheId("Idgen")
+#define LWLockRegisterTranche(tranche, name) ((void) 0)
+
+static inline void
+call_initializer(void *address, void *initialize)
+{
+	((void (*)(void *)) initialize)(address);
+}
+#define GetNamedDSMSegment(name, size, initialize, found)                      \
+	GetNamedDSMSegment(name, size, call_initializer, found, initialize)
 #endif
 
 #if PG_VERSION_NUM >= 160000

@@ -6,36 +6,34 @@ use strict;
 use warnings;
 
 use IdgenNode;
-use PostgreSQL::Test::Utils qw(slurp_file);
+use Release qw(@RELEASES install_old install_new);
 use Test::More;
 
-my $node = IdgenNode->create('main');
-my @owner = (db => 'shop', user => 'owner');
+my @owner = (db => 'shop', user => 'owner', options => '-c search_path=own');
 
+install_old($RELEASES[0]);
+my $node = IdgenNode->create('main');
 $node->sql('CREATE ROLE owner LOGIN; CREATE DATABASE shop OWNER owner');
-$node->sql("CREATE SCHEMA own; SET search_path = own; CREATE EXTENSION idgen VERSION '1.0'", @owner);
-push @owner, options => '-c search_path=own';
+$node->sql('CREATE SCHEMA own; CREATE EXTENSION idgen', @owner);
+$node->sql('CREATE ROLE installer LOGIN SUPERUSER; CREATE DATABASE demoted');
+$node->sql('CREATE EXTENSION idgen', db => 'demoted', user => 'installer');
+install_new();
+$node->restart;
 
 for my $case (
-	[ 'FUNCTION idgen_timeline()', "RETURNS bigint LANGUAGE sql AS 'SELECT 1::bigint'" ],
-	[ 'VIEW idgen_leases', "AS SELECT 1 AS worker" ])
+	[ 'FUNCTION idgen_rejected_setting(integer)', "RETURNS text LANGUAGE sql SECURITY DEFINER AS 'SELECT NULL'" ],
+	[ 'FUNCTION idgen_has_citus()', "RETURNS boolean LANGUAGE sql AS 'SELECT false'" ],
+	[ 'VIEW idgen_leases', 'AS SELECT' ])
 {
 	my ($object, $definition) = @$case;
 
 	like(
 		$node->error_of(
 			"BEGIN; CREATE $object $definition; ALTER EXTENSION idgen ADD $object; ALTER EXTENSION idgen UPDATE", @owner),
-		qr/already exists/,
+		qr/55000: .* belongs to idgen, but not to the role that installed it/,
 		"the update does not adopt the owner's $object");
 }
-
-# The script goes by name, so that must be enough to tell what 1.0 has.
-my $FUNCTIONS = "SELECT oid::regprocedure FROM pg_proc WHERE pronamespace = 'own'::regnamespace";
-my %old = map { $_ => 1 } split /\n/, $node->sql($FUNCTIONS, @owner);
-my %replaced = map { $_ => 1 } slurp_file('sql/idgen--1.0--1.1.sql') =~ /^CREATE OR REPLACE \w+ (?:\@extschema\@[.])?(\w+)/mg;
-$node->sql('ALTER EXTENSION idgen UPDATE', @owner);
-is(join(' ', grep { /^(\w+)/ && $replaced{$1} && !$old{$_} } split /\n/, $node->sql($FUNCTIONS, @owner)),
-	'', 'nor does it replace any other function that 1.0 lacks');
+is($node->error_of('ALTER EXTENSION idgen UPDATE', @owner), '', 'the owner can update');
 
 is( $node->sql(
 		"CREATE FUNCTION snowflake_nextval(bigint) RETURNS bigint LANGUAGE sql AS 'SELECT 1::bigint';
@@ -46,8 +44,6 @@ is( $node->sql(
 	"0\n0",
 	'a member that is named like a generator is not taken for one');
 
-$node->sql('CREATE ROLE installer LOGIN SUPERUSER; CREATE DATABASE demoted');
-$node->sql("CREATE EXTENSION idgen VERSION '1.0'", db => 'demoted', user => 'installer');
 $node->sql('ALTER ROLE installer NOSUPERUSER; ALTER EXTENSION idgen UPDATE', db => 'demoted');
 is($node->sql("SELECT FROM sequencer_create('s'); SELECT last_id FROM sequencer_grant('s', 1, 'a server', -1)", db => 'demoted'),
 	100_000, 'a coordinator works after the update, even if its installer is no longer a superuser');

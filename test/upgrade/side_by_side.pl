@@ -68,7 +68,6 @@ $node->freeze_clock($frozen + 10);
 $node->sql('SELECT idgen_reset(false)');
 cmp_ok(lead_of(parse_ids($old->query_safe(ids_sql()))), '<', 3, 'a reset by the new library reaches the old');
 
-# The old library cannot plan the new decoders, but a straggler still makes IDs.
 $node->sql('ALTER EXTENSION idgen UPDATE');
 my $newest = $node->sql('SELECT snowflake_nextval()');
 is($old->query_safe("SELECT snowflake_nextval() > $newest"), 't', 'and the old goes on after the update');
