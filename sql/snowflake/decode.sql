@@ -47,11 +47,15 @@ CREATE FUNCTION snowflake_max(generated_at pg_catalog.timestamptz, layout snowfl
 COMMENT ON FUNCTION snowflake_max(pg_catalog.timestamptz, snowflake_layout) IS
 	'the last ID of the tick that holds that time, or of the layout''s nearest tick';
 
+CREATE FUNCTION idgen_layout_first_id(layout snowflake_layout) RETURNS bigint
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_layout_first_id(snowflake_layout) IS 'internal: the smallest number that is an ID of the layout';
+
 -- Not STRICT, which would keep the planner from inlining the AND.
 CREATE FUNCTION snowflake_in_range(
 	id bigint, since pg_catalog.timestamptz, until pg_catalog.timestamptz, layout snowflake_layout) RETURNS boolean
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
-	RETURN id OPERATOR(pg_catalog.>=) snowflake_min(since, layout)
+	RETURN id OPERATOR(pg_catalog.>=) pg_catalog.int8larger(snowflake_min(since, layout), idgen_layout_first_id(layout))
 		AND id OPERATOR(pg_catalog.<) snowflake_min(until, layout);
 COMMENT ON FUNCTION snowflake_in_range(bigint, pg_catalog.timestamptz, pg_catalog.timestamptz, snowflake_layout) IS
 	'whether an ID was made from "since" up to "until"; uses an index on the ID and prunes partitions';

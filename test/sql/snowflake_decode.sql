@@ -37,6 +37,18 @@ SELECT * FROM snowflake_decode(7778251575992320);
 -- Numbers outside the layout, and a time outside timestamptz.
 SELECT id, decoded.*, snowflake_time(id, 'js53'), snowflake_worker(id, 'js53')
 FROM unnest(ARRAY[-1, 0, 2 ^ 53 - 1, 2 ^ 53]::bigint[]) AS id, snowflake_decode(id, 'js53') AS decoded;
+
+-- "default" begins at 2^52 and "js53" at 2^40, however they are spelt. Other layouts begin at 0.
+SELECT layout, id, decoded.*, snowflake_time(id, layout::snowflake_layout) IS NOT NULL AS has_time,
+	num_nonnulls(snowflake_worker(id, layout::snowflake_layout), snowflake_sequence(id, layout::snowflake_layout),
+		snowflake_datacenter(id, layout::snowflake_layout)) AS fields,
+	snowflake_in_range(id, '-infinity', 'infinity', layout::snowflake_layout) AS in_range
+FROM (VALUES ('default', 1::bigint << 52), ('time=41,worker=10,sequence=12', 1::bigint << 52), ('js53', 1::bigint << 40),
+		('twitter', 0), ('js53,epoch=2020-01-01', 0)) AS layouts (layout, first_id),
+	unnest(ARRAY[first_id - 1, first_id]) AS id, snowflake_decode(id, layout::snowflake_layout) AS decoded;
+SELECT snowflake_time(2147483647) AS serial, snowflake_time(snowflake_max('2068-01-01', 'js53')) AS js53,
+	snowflake_in_range(1::bigint << 52, NULL, 'infinity', 'default') AS since_null;
+
 SELECT * FROM snowflake_decode(9223372036854775807, 'time=62,sequence=1,tick=1s');
 
 -- Times round down to their tick, before 1970 and 2000 too.
@@ -53,7 +65,9 @@ SELECT snowflake_make('2025-01-01', 1024, 0);
 SELECT snowflake_make('2025-01-01', -1, 0);
 SELECT snowflake_make('2025-01-01', 0, 4096);
 SELECT snowflake_make('2025-01-01', 0, 0, 1);
-SELECT snowflake_make('2024-09-30 15:59:59.9999', 0, 0);
+SELECT snowflake_make('2024-10-13 02:15:41.8239', 0, 0);
+SELECT snowflake_make('2024-10-13 02:15:41.824', 0, 0) = 1::bigint << 52 AS first_id;
+SELECT snowflake_make('2000-01-07 01:38:07', 0, 0, 0, 'js53');
 SELECT snowflake_make('2094-06-07 07:47:35.552', 0, 0);
 SELECT snowflake_make('2094-06-07 07:47:35.551', 1023, 4095);
 SELECT snowflake_make('infinity', 0, 0, 0, 'time=62,sequence=1');

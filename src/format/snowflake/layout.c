@@ -38,7 +38,7 @@ const char *const layout_field_names[NUM_FIELDS] = {
 
 const LayoutPreset layout_presets[] = {
 	{"default",   {{TIME(41), WORKER(10), SEQUENCE(12)}, TICK_1MS, DEFAULT_EPOCH_MS}},
-	{"js53",      {{TIME(32), SEQUENCE(16), WORKER(5)}, TICK_1S, 946684800000}},
+	{"js53",      {{TIME(32), SEQUENCE(16), WORKER(5)}, TICK_1S, JS53_EPOCH_MS}},
 	{"twitter",   {{TIME(41), DATACENTER(5), WORKER(5), SEQUENCE(12)}, TICK_1MS, 1288834974657}},
 	{"discord",   {{TIME(41), DATACENTER(5), WORKER(5), SEQUENCE(12)}, TICK_1MS, 1420070400000}},
 	{"instagram", {{TIME(40), WORKER(13), SEQUENCE(10)}, TICK_1MS, 1314220021721}},
@@ -121,6 +121,13 @@ layout_to_spec(const Layout *layout)
 		spec.fields[position].bits = layout->bits[field];
 	}
 	return spec;
+}
+
+/* The first time that the layout holds. */
+int64
+layout_starts_ms(const Layout *layout)
+{
+	return layout->epoch_ms + layout_first_tick(layout) * tick_ms(layout->unit);
 }
 
 /* The first time that the layout cannot hold, or END_UNIX_MS if earlier. */

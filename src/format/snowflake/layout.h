@@ -11,6 +11,7 @@
 
 #define LAYOUT_MAX_BITS 63
 #define DEFAULT_EPOCH_MS INT64CONST(1727712000000)
+#define JS53_EPOCH_MS INT64CONST(946684800000)
 
 /* These values are part of the binary format. */
 typedef enum LayoutField
@@ -61,6 +62,7 @@ extern const char *const layout_field_names[NUM_FIELDS];
 extern const LayoutPreset layout_presets[];
 extern const char *layout_from_spec(const LayoutSpec *spec, Layout *layout);
 extern LayoutSpec layout_to_spec(const Layout *layout);
+extern int64 layout_starts_ms(const Layout *layout);
 extern int64 layout_ends_ms(const Layout *layout);
 extern char *layout_fields_text(const Layout *layout);
 extern const char *layout_text(const Layout *layout);
@@ -99,11 +101,37 @@ layout_max(const Layout *layout, LayoutField field)
 	return (INT64CONST(1) << layout->bits[field]) - 1;
 }
 
+/*
+ * The smallest ID of the layout, which is the first of a tick.
+ *
+ * Our own two presets begin some days after their epochs, so that a serial key
+ * is no ID of either, and a js53 ID is none of "default".  Every other layout
+ * begins at 0, as in the system that it comes from.
+ */
+static inline int64
+layout_first_id(const Layout *layout)
+{
+	static const Layout standard = {
+		DEFAULT_EPOCH_MS, TICK_1MS, {0, 10, 12, 41}, {0, 12, 0}};
+	static const Layout js53 = {JS53_EPOCH_MS, TICK_1S, {0, 5, 16, 32}, {0, 0, 5}};
+
+	if (layout_equal(layout, &standard))
+		return INT64CONST(1) << 52;
+	return layout_equal(layout, &js53) ? INT64CONST(1) << 40 : 0;
+}
+
+/* The tick of that ID, counted from the epoch. */
+static inline int64
+layout_first_tick(const Layout *layout)
+{
+	return layout_first_id(layout) >> layout_shift(layout, FIELD_TIME);
+}
+
 /* Is this number an ID of the layout? */
 static inline bool
 layout_holds(const Layout *layout, int64 id)
 {
-	return ((uint64) id >> layout_total_bits(layout)) == 0;
+	return id >= layout_first_id(layout) && id >> layout_total_bits(layout) == 0;
 }
 
 static inline int64

@@ -178,7 +178,7 @@ idgen_snowflake_describe(PG_FUNCTION_ARGS)
 	int64 per_tick = layout_max(layout, FIELD_SEQUENCE) + 1;
 	Datum values[] = {
 		CStringGetTextDatum(layout_fields_text(layout)),
-		TimestampTzGetDatum(unix_ms_to_timestamp(layout->epoch_ms)),
+		TimestampTzGetDatum(unix_ms_to_timestamp(layout_starts_ms(layout))),
 		TimestampTzGetDatum(unix_ms_to_timestamp(layout_ends_ms(layout))),
 		Int64GetDatum(layout_max(layout, FIELD_WORKER) + 1),
 		Int64GetDatum(per_tick * 1000 / tick_ms(layout->unit)),
@@ -204,6 +204,13 @@ idgen_layout_bits(PG_FUNCTION_ARGS)
 	bool nulls[lengthof(values)] = {0};
 
 	return return_record(fcinfo, values, nulls, lengthof(values));
+}
+
+SQL_FUNCTION(idgen_layout_first_id);
+Datum
+idgen_layout_first_id(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT64(layout_first_id(PG_GETARG_LAYOUT(0)));
 }
 
 static Layout *

@@ -54,7 +54,7 @@ snowflake_report_field_overflow(const Layout *layout, LayoutField field,
 void
 snowflake_report_time(const Layout *layout, TimestampTz time)
 {
-	bool early = unix_ms_from_timestamp(time) < layout->epoch_ms;
+	bool early = unix_ms_from_timestamp(time) < layout_starts_ms(layout);
 	char *when = pstrdup(timestamptz_to_str(time));
 
 	ereport(ERROR,
@@ -64,7 +64,7 @@ snowflake_report_time(const Layout *layout, TimestampTz time)
 				  : errmsg("layout \"%s\" has expired by %s",
 						   layout_text(layout), when),
 			errdetail("The layout holds times from %s until %s.",
-					  unix_ms_to_cstring(layout->epoch_ms),
+					  unix_ms_to_cstring(layout_starts_ms(layout)),
 					  unix_ms_to_cstring(layout_ends_ms(layout))),
 			early ? errhint("Check the time, or use a layout with an earlier epoch.")
 				  : errhint("Check the time, or use a layout with more time bits, a longer tick or a later epoch."));
@@ -157,6 +157,18 @@ ticks_until(const Layout *layout, TimestampTz time)
 						tick_ms(layout->unit));
 }
 
+/* The same, but an error if the layout does not hold the time. */
+int64
+snowflake_tick_of(const Layout *layout, TimestampTz time)
+{
+	int64 ticks = ticks_until(layout, time);
+
+	if (TIMESTAMP_NOT_FINITE(time) || ticks < layout_first_tick(layout) ||
+		ticks > layout_max(layout, FIELD_TIME))
+		snowflake_report_time(layout, time);
+	return ticks;
+}
+
 SQL_FUNCTION(idgen_snowflake_make);
 Datum
 idgen_snowflake_make(PG_FUNCTION_ARGS)
@@ -166,11 +178,8 @@ idgen_snowflake_make(PG_FUNCTION_ARGS)
 	int sequence = PG_GETARG_INT32(2);
 	int datacenter = PG_GETARG_INT32(3);
 	const Layout *layout = PG_GETARG_LAYOUT(4);
-	int64 ticks = ticks_until(layout, time);
+	int64 ticks = snowflake_tick_of(layout, time);
 
-	if (TIMESTAMP_NOT_FINITE(time) || ticks < 0 ||
-		ticks > layout_max(layout, FIELD_TIME))
-		snowflake_report_time(layout, time);
 	snowflake_check_fits(layout, FIELD_WORKER, worker);
 	snowflake_check_fits(layout, FIELD_SEQUENCE, sequence);
 	snowflake_check_fits(layout, FIELD_DATACENTER, datacenter);
@@ -178,7 +187,10 @@ idgen_snowflake_make(PG_FUNCTION_ARGS)
 	PG_RETURN_INT64(layout_pack(layout, ticks, datacenter, worker, sequence));
 }
 
-/* The first ID of the layout's tick that is nearest to this time. */
+/*
+ * The first number of the tick that is nearest to this time.  Partition bounds
+ * are made of these, so they count from the epoch, and not from the first ID.
+ */
 static int64
 first_id(const Layout *layout, TimestampTz time)
 {

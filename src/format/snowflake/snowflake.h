@@ -14,6 +14,7 @@ extern void snowflake_report_field_overflow(const Layout *layout,
 											LayoutField field, int value,
 											const char *setting);
 extern void snowflake_report_time(const Layout *layout, TimestampTz time);
+extern int64 snowflake_tick_of(const Layout *layout, TimestampTz time);
 
 static inline bool
 snowflake_fits(const Layout *layout, LayoutField field, int value)
