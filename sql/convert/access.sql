@@ -1,16 +1,3 @@
--- How a conversion gets at rows. Even planning a query runs functions that the table's
--- owner chose, in indexes and constraints, so they must not get the caller's rights.
-
-CREATE FUNCTION idgen_convert_query_as_owner(relation pg_catalog.regclass, query pg_catalog.text) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_convert_query_as_owner' LANGUAGE c VOLATILE STRICT;
-COMMENT ON FUNCTION idgen_convert_query_as_owner(pg_catalog.regclass, pg_catalog.text) IS
-	'internal: runs a query for one bigint on all committed rows of a table, as its owner, whose rights the caller must have';
-
-CREATE FUNCTION idgen_convert_run_as_owner(relation pg_catalog.regclass, statement pg_catalog.text) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_convert_run_as_owner' LANGUAGE c VOLATILE STRICT;
-COMMENT ON FUNCTION idgen_convert_run_as_owner(pg_catalog.regclass, pg_catalog.text) IS
-	'internal: runs a statement on all rows of a table, as its owner, whose rights the caller must have, and counts them';
-
 CREATE FUNCTION idgen_convert_largest_key(relation pg_catalog.regclass, column_name pg_catalog.name, low bigint, high bigint) RETURNS bigint
 	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp SET row_security = off
 AS $$
@@ -22,7 +9,7 @@ BEGIN
 		EXECUTE query INTO largest;
 		RETURN largest;
 	END IF;
-	RETURN @extschema@.idgen_convert_query_as_owner(relation, query);
+	RETURN @extschema@.idgen_query_as_owner(relation, query)::bigint;
 EXCEPTION WHEN insufficient_privilege THEN
 	RAISE insufficient_privilege USING
 		MESSAGE = SQLERRM,

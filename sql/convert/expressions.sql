@@ -53,7 +53,7 @@ DECLARE
 			THEN 'SELECT * FROM %s LIMIT 1' ELSE 'SELECT (NULL::%s).*' END, target.relation),
 		(SELECT relname FROM pg_class WHERE oid = target.relation));
 BEGIN
-	IF @extschema@.idgen_convert_query_as_owner(target.relation, query) > 0 THEN
+	IF @extschema@.idgen_query_as_owner(target.relation, query)::bigint > 0 THEN
 		code := '23514';
 		failure := 'it is false';
 	END IF;
