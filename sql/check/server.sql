@@ -32,7 +32,7 @@ CREATE FUNCTION idgen_check_server() RETURNS SETOF idgen_finding
 AS $$
 	SELECT * FROM @extschema@.idgen_check_rejected_settings()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_unapplied_settings()
-	UNION ALL SELECT * FROM @extschema@.idgen_check_worker_mode() WHERE @extschema@.idgen_rejected_setting() IS NULL
+	UNION ALL SELECT * FROM @extschema@.idgen_check_logical_replication()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_copied_worker()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_derived_worker()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_citus_metadata()

@@ -20,48 +20,26 @@ AS $$
 $$;
 COMMENT ON FUNCTION idgen_has_citus_group() IS 'internal: whether a worker ID can be derived from a Citus group';
 
--- Each mode keeps apart all that the modes before it do. A lone server is told "derived",
--- which changes nothing until a standby is promoted.
-CREATE FUNCTION idgen_worker_advice(OUT mode pg_catalog.text, OUT reason pg_catalog.text)
+-- A publisher is known by a slot that a subscriber reads. Citus moves shards with both.
+CREATE FUNCTION idgen_check_logical_replication() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT mode, reason
-	FROM (VALUES
-		(1, 'leased', 'servers that share a coordinator',
-			current_setting('idgen.coordinator') <> '' AND NOT @extschema@.idgen_has_citus_group()),
-		(2, 'leased', 'a logical subscriber and its publisher',
-			EXISTS (
-				SELECT FROM pg_subscription JOIN pg_database ON pg_database.oid = subdbid
-				WHERE datname = current_database() AND subname NOT LIKE 'citus\_%')),
-		(3, 'derived', 'a promoted standby and its old primary', @extschema@.idgen_has_standbys()),
-		(4, 'citus', 'Citus nodes', @extschema@.idgen_has_citus_group() AND current_setting('idgen.coordinator') = ''),
-		(5, 'derived', 'this server and a standby that replaces it', true)) AS advice (rank, mode, reason, applies)
-	WHERE applies AND current_setting('idgen.worker_id') = '-1'
-	ORDER BY rank
-	LIMIT 1
+	WITH peers AS (
+		SELECT 'publisher' AS peer, subname AS name, datname FROM pg_subscription JOIN pg_database ON pg_database.oid = subdbid
+		UNION ALL
+		SELECT 'subscriber', slot_name, database FROM pg_replication_slots WHERE plugin IN ('pgoutput', 'pglogical_output')
+	)
+	SELECT 'warning', 'idgen.worker_id',
+		format('It is not set, so the worker IDs of this database and its %s differ only by chance.', min(peer)),
+		format('SELECT * FROM %s.idgen_worker(); -- if both make Snowflake IDs, set idgen.coordinator on both, '
+			'or a different idgen.worker_id in each postgresql.conf', '@extschema@')
+	FROM peers
+	WHERE datname = current_database() AND name NOT LIKE 'citus\_%'
+		AND (@extschema@.idgen_worker('default'::@extschema@.snowflake_layout)).source = 'derived'
+	HAVING count(*) > 0
 $$;
-COMMENT ON FUNCTION idgen_worker_advice() IS
-	'internal: the idgen.auto_worker that fits this database, and whom it keeps apart; NULL if a worker ID is set';
-
-CREATE FUNCTION idgen_check_worker_mode() RETURNS SETOF idgen_finding
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT CASE WHEN fails THEN 'error' ELSE 'warning' END, 'idgen.worker_id',
-		CASE
-			WHEN fails THEN 'It is not set although idgen.coordinator is, so Snowflake generators fail.'
-			WHEN worker.source = 'unset' THEN 'It is not set, so this server acts as worker 0, like any other that has none.'
-			ELSE format('It is not set, and idgen.auto_worker = %s does not give different ones to %s.', auto.setting, reason)
-		END,
-		format('%s -- on every server%s; it keeps apart %s',
-			@extschema@.idgen_setting_statement(auto.name, mode, coalesce(nullif(auto.source, 'default'), by_hand.source)),
-			CASE WHEN mode = 'leased' AND current_setting('idgen.coordinator') = '' THEN ', with a coordinator' END, reason)
-	FROM @extschema@.idgen_worker_advice(), pg_settings AS auto, pg_settings AS by_hand,
-		@extschema@.idgen_worker('default'::@extschema@.snowflake_layout) AS worker,
-		LATERAL (SELECT worker.source = 'unset' AND current_setting('idgen.coordinator') <> '' AS fails) AS verdict
-	WHERE auto.name = 'idgen.auto_worker' AND by_hand.name = 'idgen.worker_id'
-		AND strpos('off citus derived leased', auto.setting) < strpos('off citus derived leased', mode)
-$$;
-COMMENT ON FUNCTION idgen_check_worker_mode() IS 'internal: the row of idgen_check() on an idgen.auto_worker that is too weak';
+COMMENT ON FUNCTION idgen_check_logical_replication() IS
+	'internal: the row of idgen_check() on a publisher or subscriber with a derived worker ID';
 
 CREATE FUNCTION idgen_check_copied_worker() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -79,14 +57,12 @@ AS $$
 	SELECT CASE WHEN on_citus THEN 'error' ELSE 'warning' END, 'idgen.worker_id',
 		format('It was set by %s, which %s.', command,
 			CASE WHEN on_citus THEN 'Citus sends to every node' ELSE 'reaches every standby' END),
-		format('%s RESET idgen.worker_id; -- and let idgen.auto_worker choose', command)
+		format('%s RESET idgen.worker_id; -- and let idgen choose', command)
 	FROM stored, @extschema@.idgen_has_citus_group() AS on_citus
 	WHERE on_citus OR @extschema@.idgen_has_standbys()
 	UNION ALL
 	SELECT 'warning', 'idgen.worker_id', 'It was set by ALTER SYSTEM, whose file base backups and pg_rewind copy to other servers.',
-		'LOAD ''idgen''; ALTER SYSTEM RESET idgen.worker_id; ALTER SYSTEM SET idgen.auto_worker = '
-			|| CASE current_setting('idgen.coordinator') WHEN '' THEN 'derived' ELSE 'leased' END
-			|| '; SELECT pg_reload_conf(); -- on every server'
+		'LOAD ''idgen''; ALTER SYSTEM RESET idgen.worker_id; SELECT pg_reload_conf(); -- on every server'
 	FROM @extschema@.idgen_file_entries()
 	WHERE lower(setting_name) = 'idgen.worker_id' AND by_alter_system AND current_setting('idgen.worker_id') <> '-1' AND @extschema@.idgen_has_standbys()
 $$;

@@ -10,4 +10,4 @@ CREATE FUNCTION idgen_reset(
 	OUT repeat_since pg_catalog.timestamptz, OUT repeat_until pg_catalog.timestamptz)
 	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE;
 COMMENT ON FUNCTION idgen_reset(boolean) IS
-	'takes the generator back to the clock after that was wrongly far ahead, and returns the span whose IDs may repeat';
+	'takes the generator back to the clock after that was wrongly far ahead, and returns the span of time that will be used again';

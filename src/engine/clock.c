@@ -1,8 +1,6 @@
 /*
  * clock.c
  *		Waiting for the system clock, and giving up on it.
- *
- * Both are counted for idgen_status, in atomics that need no lock.
  */
 #include "postgres.h"
 
@@ -23,7 +21,7 @@
 
 typedef struct SharedStats
 {
-	pg_atomic_uint64 waits;
+	pg_atomic_uint64 unused; /* backends of 1.1 write here */
 	pg_atomic_uint64 errors;
 	pg_atomic_uint64 last_error_at;
 } SharedStats;
@@ -33,7 +31,7 @@ initialize_stats(void *area)
 {
 	SharedStats *stats = area;
 
-	pg_atomic_init_u64(&stats->waits, 0);
+	pg_atomic_init_u64(&stats->unused, 0);
 	pg_atomic_init_u64(&stats->errors, 0);
 	pg_atomic_init_u64(&stats->last_error_at, 0);
 }
@@ -56,11 +54,8 @@ clock_sleep(ClockWait *wait, Event reason, int64 wanted_ms)
 	int events;
 
 	if (!wait->counted)
-	{
-		pg_atomic_fetch_add_u64(&shared_stats()->waits, 1);
 		count_event(reason);
-		wait->counted = true;
-	}
+	wait->counted = true;
 
 	events = WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH,
 					   sleep_ms, named_wait_event("IdgenClock"));
@@ -98,9 +93,10 @@ ClockStats
 clock_stats(void)
 {
 	SharedStats *stats = shared_stats();
-	ClockStats result;
+	ClockStats result = {0};
 
-	result.waits = pg_atomic_read_u64(&stats->waits);
+	for (Event wait = EVENT_RATE_WAIT; wait <= EVENT_ADVANCE_WAIT; wait++)
+		result.waits += event_total(wait);
 	result.errors = pg_atomic_read_u64(&stats->errors);
 	pg_read_barrier();
 	result.last_error_at = (TimestampTz) pg_atomic_read_u64(&stats->last_error_at);

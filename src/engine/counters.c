@@ -88,6 +88,18 @@ counters_floor_ms(void)
 	return (int64) pg_atomic_read_u64(&shared_counters()->floor_ms);
 }
 
+/*
+ * Is this tick full because of counters_raise(), rather than with IDs?  A raise
+ * fills it for every width, so we ask a counter that is too wide to be in use.
+ */
+bool
+counters_raised_through(TickUnit unit, int sequence_bits, uint64 tick)
+{
+	int bits = MAX_SEQUENCE_BITS - (sequence_bits == MAX_SEQUENCE_BITS);
+
+	return pg_atomic_read_u64(counter_for(unit, bits)) + 1 == (tick + 1) << bits;
+}
+
 /* From now on, every ID is in a tick that no ID has used. */
 void
 counters_end_ticks(void)

@@ -15,6 +15,7 @@
 extern pg_atomic_uint64 *counter_for(TickUnit unit, int sequence_bits);
 extern void counters_raise(int64 floor_ms);
 extern int64 counters_floor_ms(void);
+extern bool counters_raised_through(TickUnit unit, int sequence_bits, uint64 tick);
 extern void counters_end_ticks(void);
 extern void counters_rewind(int64 from_ms, int64 to_ms);
 extern int64 counters_newest_ms(void);

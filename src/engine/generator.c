@@ -1,12 +1,13 @@
 /*
  * generator.c
- *		The generator's rare paths: waiting for the clock, and refusing.
+ *		The generator's rare paths: opening a tick, waiting for the clock, refusing.
  *
  * The path that every ID takes is inline, in generator.h.
  */
 #include "postgres.h"
 
 #include "engine/borrowed_lead.h"
+#include "engine/draw.h"
 #include "engine/generator.h"
 #include "util/atomic_max.h"
 #include "util/unix_time.h"
@@ -51,15 +52,30 @@ is_at_floor(TickUnit unit, int64 time_ms)
 }
 
 /*
- * The next ID opens a tick that the clock has not reached.  A single tick is no
- * lead to speak of, and whoever raised a floor has accounted for that.
+ * The value "next" is the first of its tick, and would follow "last".  Returns
+ * the sequence number at which to issue "count" values instead.
  */
-void
-generator_note_carry(const Generator *generator, int64 next_ms, int64 now_ms)
+int32
+generator_open_tick(const Generator *generator, uint64 last, uint64 next,
+					int count, int64 now_ms)
 {
-	if (next_ms > now_ms + tick_ms(generator->unit) &&
-		!is_at_floor(generator->unit, next_ms))
+	TickUnit unit = generator->unit;
+	int bits = generator->sequence_bits;
+	int64 next_ms = counter_time_ms(next, unit, bits);
+	int32 scattered;
+
+	/* One tick is no lead to speak of, and whoever raised a floor has noted it. */
+	if (next_ms > now_ms + tick_ms(unit) && !is_at_floor(unit, next_ms))
 		borrowed_lead_note(next_ms, now_ms);
+
+	/* If IDs have overflowed the tick before, all of this one may be needed. */
+	if (next - last <= (uint64) count &&
+		!counters_raised_through(unit, bits, last >> bits))
+		return 0;
+
+	scattered = (int32) draw_first_sequence(next >> bits, bits,
+											my_reservation.generation);
+	return Min(scattered, (1 << bits) - count);
 }
 
 /*

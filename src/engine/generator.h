@@ -4,7 +4,8 @@
  *
  * The next value of a counter is max(counter + 1, now << sequence_bits).  A
  * full tick carries into the next by itself, and a step back of the clock
- * changes nothing.  The value is issued by one compare-and-swap, provided that
+ * changes nothing.  A value that opens a tick skips ahead within it, to where
+ * draw.c says.  The value is issued by one compare-and-swap, provided that
  *
  *	- the format can hold its time,
  *	- that time leads the clock by no more than idgen.max_lead, and
@@ -39,8 +40,8 @@ extern void generator_init(Generator *generator, TickUnit unit,
 						   int sequence_bits, int64 starts_ms, int64 ends_ms);
 extern bool generator_allow_lead(const Generator *generator, int64 last_ms,
 								 int64 next_ms, ClockWait *wait);
-extern void generator_note_carry(const Generator *generator, int64 next_ms,
-								 int64 now_ms);
+extern int32 generator_open_tick(const Generator *generator, uint64 last,
+								 uint64 next, int count, int64 now_ms);
 extern int64 generator_origin_ms(int64 last_ms);
 extern void generator_end_tick(const Generator *generator, int64 tick);
 extern void generator_refuse_clock(int64 now_ms);
@@ -82,8 +83,12 @@ generator_next(const Generator *generator, int count, TickAndSequence *first)
 		if (unlikely(next_ms < generator->starts_ms ||
 					 next_ms >= generator->ends_ms))
 			return false;
-		if (unlikely(first->sequence == 0 && next_ms > now_ms))
-			generator_note_carry(generator, next_ms, now_ms);
+		if (unlikely(first->sequence == 0))
+		{
+			first->sequence = generator_open_tick(generator, last, next, count,
+												  now_ms);
+			next += first->sequence;
+		}
 
 		/* A value that was taken during a reset is thrown away; see README. */
 		if (unlikely(!reservation_covers(next_ms, now_ms)))

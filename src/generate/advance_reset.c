@@ -20,6 +20,7 @@
 #include "util/unix_time.h"
 #include "worker/flake_worker.h"
 #include "worker/lease_cache.h"
+#include "worker/worker_id.h"
 
 /*
  * Waits, for less than a second, until the longest tick that follows past_ms is
@@ -122,7 +123,7 @@ idgen_reset(PG_FUNCTION_ARGS)
 	{
 		rewind_to_clock(sequence, far_ms, now_ms);
 		ereport(LOG,
-				errmsg("idgen was reset: IDs from %s until %s may repeat",
+				errmsg("idgen was reset: the times from %s until %s will be used again",
 					   unix_ms_to_cstring(now_ms),
 					   unix_ms_to_cstring(until_ms)));
 	}
@@ -131,7 +132,7 @@ idgen_reset(PG_FUNCTION_ARGS)
 	/* UUIDs put no span at risk, as their random bits keep them apart. */
 	if (!dry_run)
 		uuid_clock_rewind(far_ms);
-	if (!dry_run && idgen_auto_worker == AUTO_WORKER_LEASED)
+	if (!dry_run && worker_source() == SOURCE_LEASED)
 		lease_cache_drop_all();
 
 	values[0] = TimestampTzGetDatum(unix_ms_to_timestamp(now_ms));

@@ -13,7 +13,6 @@
 #include "windowapi.h"
 
 #include "format/snowflake/snowflake.h"
-#include "util/unix_time.h"
 
 /* The previous row of a window partition.  It starts out as zeros. */
 typedef struct Backfill
@@ -63,18 +62,6 @@ check_follows(const Backfill *last, TimestampTz time, int worker,
 	}
 }
 
-static int64
-ticks_since_epoch(const Layout *layout, TimestampTz time)
-{
-	int64 ticks = floor_divide(unix_ms_from_timestamp(time) - layout->epoch_ms,
-							   tick_ms(layout->unit));
-
-	if (TIMESTAMP_NOT_FINITE(time) || ticks < 0 ||
-		ticks > layout_max(layout, FIELD_TIME))
-		snowflake_report_time(layout, time);
-	return ticks;
-}
-
 /* Moves to the first free ID in the given tick or after it. */
 static void
 advance(Backfill *last, const Layout *layout, int64 ticks)
@@ -114,7 +101,7 @@ idgen_snowflake_backfill(PG_FUNCTION_ARGS)
 	snowflake_check_fits(layout, FIELD_WORKER, worker);
 	if (last->started)
 		check_follows(last, time, worker, layout);
-	advance(last, layout, ticks_since_epoch(layout, time));
+	advance(last, layout, snowflake_tick_of(layout, time));
 
 	last->started = true;
 	last->time = time;

@@ -50,7 +50,7 @@ layout_state_add(const Layout *layout)
 
 	/* This can fail, so it comes before the state takes a place. */
 	generator_init(&state.generator, layout->unit, layout->bits[FIELD_SEQUENCE],
-				   layout->epoch_ms, layout_ends_ms(layout));
+				   layout_starts_ms(layout), layout_ends_ms(layout));
 
 	place = make_room();
 	*place = state;

@@ -8,7 +8,7 @@
 /* These number slots of shared memory, so new ones go at the end. */
 typedef enum Event
 {
-	EVENT_RATE_WAIT,
+	EVENT_RATE_WAIT, /* the first four are waits for the clock */
 	EVENT_CLOCK_STEP_WAIT,
 	EVENT_RESERVATION_WAIT,
 	EVENT_ADVANCE_WAIT,

@@ -37,6 +37,7 @@ FlakeWorkerSetting idgen_flake_worker_setting;
 int idgen_max_lead_ms = 15000;
 int idgen_max_wait_ms = 1500;
 char *idgen_coordinator;
+bool coordinator_is_server_wide;
 
 uint64 auto_worker_version = 1;
 uint32 rejected_settings;
@@ -55,6 +56,7 @@ typedef enum SettingId
 typedef struct ParsedValue
 {
 	SettingId id;
+	GucSource source;
 	bool is_valid;
 	int number;
 	FlakeWorkerSetting flake_worker;
@@ -73,8 +75,7 @@ typedef struct Setting
 static Setting settings[NUM_SETTINGS];
 
 static const char *const auto_worker_words[] = {
-	[AUTO_WORKER_OFF] = "off",
-	[AUTO_WORKER_CITUS] = "citus",
+	[AUTO_WORKER_AUTO] = "auto",
 	[AUTO_WORKER_DERIVED] = "derived",
 	[AUTO_WORKER_LEASED] = "leased",
 	NULL,
@@ -153,7 +154,7 @@ parse_value(const char *given, ParsedValue *value)
 static bool
 check_value(SettingId id, char **text, void **extra, GucSource source)
 {
-	ParsedValue value = {.id = id};
+	ParsedValue value = {.id = id, .source = source};
 	const char *canonical = parse_value(*text, &value);
 
 	if (defining && source != PGC_S_DEFAULT)
@@ -202,7 +203,10 @@ assign_value(const char *text, void *extra)
 	else if (value->id == SETTING_FLAKE_WORKER)
 		idgen_flake_worker_setting = value->flake_worker;
 	else
+	{
 		idgen_coordinator = unconstify(char *, text);
+		coordinator_is_server_wide = value->source <= PGC_S_GLOBAL;
+	}
 	auto_worker_version++;
 
 	rejected_settings &= ~bit;
@@ -236,8 +240,8 @@ static Setting settings[NUM_SETTINGS] = {
 			.name = "idgen.auto_worker",
 			.description =
 				"Where the worker ID comes from while idgen.worker_id is unset.",
-			.default_text = "citus",
-			.hint = "Use off, citus, derived or leased.",
+			.default_text = "auto",
+			.hint = "Use auto, derived or leased. For \"citus\", remove the setting. For \"off\", remove it and set idgen.worker_id to 0.",
 			.check = check_auto_worker,
 		},
 	[SETTING_DATACENTER_ID] =

@@ -28,8 +28,7 @@ typedef struct FlakeWorkerSetting
 /* What an unset idgen.worker_id means. */
 typedef enum AutoWorker
 {
-	AUTO_WORKER_OFF,
-	AUTO_WORKER_CITUS,
+	AUTO_WORKER_AUTO,
 	AUTO_WORKER_DERIVED,
 	AUTO_WORKER_LEASED
 } AutoWorker;
@@ -42,6 +41,7 @@ extern FlakeWorkerSetting idgen_flake_worker_setting;
 extern int idgen_max_lead_ms;
 extern int idgen_max_wait_ms;
 extern char *idgen_coordinator;
+extern bool coordinator_is_server_wide; /* rather than set for this database or role */
 
 /* Rises whenever something that an automatic worker depends on may have changed. */
 extern uint64 auto_worker_version;

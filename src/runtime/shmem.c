@@ -32,6 +32,8 @@ static const char *const area_names[NUM_SHARED_AREAS] = {
 	[AREA_BORROWED_LEAD] = "idgen borrowed lead",
 	[AREA_LEASES] = "idgen leases",
 	[AREA_EVENTS] = "idgen events",
+	[AREA_DRAW] = "idgen draw",
+	[AREA_UUID_NODE_CLOCK] = "idgen UUID node clock",
 };
 
 #ifdef HAVE_DSM_REGISTRY
@@ -161,4 +163,17 @@ shmem_attach(SharedArea area, Size size, void (*initialize)(void *))
 	if (addresses[area] == NULL)
 		addresses[area] = map_area(area, size, initialize);
 	return addresses[area];
+}
+
+static void
+initialize_word(void *area)
+{
+	pg_atomic_init_u64(area, 0);
+}
+
+/* For an area of one word, which starts as 0. */
+pg_atomic_uint64 *
+shmem_attach_word(SharedArea area)
+{
+	return shmem_attach(area, sizeof(pg_atomic_uint64), initialize_word);
 }

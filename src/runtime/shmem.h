@@ -5,6 +5,8 @@
 #ifndef IDGEN_SHMEM_H
 #define IDGEN_SHMEM_H
 
+#include "port/atomics.h"
+
 /*
  * After an upgrade, backends of two releases share these areas.  So an area's
  * name, size and layout never change once released.  New state gets a new area,
@@ -21,11 +23,14 @@ typedef enum SharedArea
 	AREA_BORROWED_LEAD,
 	AREA_LEASES,
 	AREA_EVENTS,
+	AREA_DRAW,
+	AREA_UUID_NODE_CLOCK,
 
 	NUM_SHARED_AREAS
 } SharedArea;
 
 extern void shmem_preload(void);
 extern void *shmem_attach(SharedArea area, Size size, void (*initialize)(void *));
+extern pg_atomic_uint64 *shmem_attach_word(SharedArea area);
 
 #endif /* IDGEN_SHMEM_H */

@@ -1,12 +1,11 @@
 /*
  * derived_worker.c
- *		A worker ID that follows from the Citus group and the timeline.
+ *		A worker ID that needs no setting and no coordinator.
  *
- * Both differ between servers that share their configuration and data: each
- * Citus node has its own group, and a promotion starts a new timeline.  They
- * make a slot, group * 4 + (timeline - 1) mod 4, and the worker is minus that.
- * So a fresh server is worker 0, and the others count down from the top of the
- * field, away from the small numbers that people set by hand.
+ * It is minus (group * 4 + turn), within the field.  The turn differs between a
+ * primary and its successor; see timeline.c.  The group is a Citus node's own,
+ * and anywhere else is drawn at each start.  Counting down from the top keeps
+ * away from the small numbers that are leased or set by hand.
  */
 #include "postgres.h"
 
@@ -17,20 +16,22 @@
 #include "access/table.h"
 #include "access/xlog.h"
 #include "catalog/pg_namespace.h"
+#include "common/hashfn.h"
 #include "miscadmin.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "engine/draw.h"
 #include "runtime/events.h"
 #include "runtime/guc.h"
 #include "worker/derived_worker.h"
+#include "worker/timeline.h"
 
 /* How the connections that Citus opens to other nodes begin their names. */
 #define CITUS_CONNECTION "citus_internal"
 
-#define TIMELINE_BITS 2
-#define TIMELINES (1 << TIMELINE_BITS)
+#define NO_CITUS (-1)
 
 static Oid group_table;
 
@@ -65,7 +66,7 @@ read_first_number(Oid relid, int *number)
 }
 
 /* This database's Citus group, or NO_CITUS. */
-int
+static int
 citus_group(void)
 {
 	static bool watching = false;
@@ -98,34 +99,51 @@ lacks_citus_metadata(void)
 		   !read_first_number(nodes, &node);
 }
 
-/*
- * Returns false if the group does not fit the layout.  That never depends on
- * the timeline, or a promotion could make a layout fail.  Not for use on a
- * standby.
- */
-bool
-derived_worker_find(const Layout *layout, int *worker)
+/* So that unrelated clusters, nearly all on timeline 1, use all four turns. */
+static uint32
+cluster_hash(void)
 {
-	int group = citus_group();
-	int64 slot = (int64) Max(group, 0) * TIMELINES;
+	uint64 identifier = GetSystemIdentifier();
 
-	if (slot > layout_max(layout, FIELD_WORKER))
-		return false;
-	if (idgen_auto_worker == AUTO_WORKER_DERIVED &&
-		layout->bits[FIELD_WORKER] >= TIMELINE_BITS)
-		slot += (primary_timeline() - 1) % TIMELINES;
+	return hash_bytes_uint32(hash_bytes_uint32((uint32) identifier) ^
+							 (uint32) (identifier >> 32));
+}
 
-	*worker = (int) (-slot & layout_max(layout, FIELD_WORKER));
-	return true;
+/* Whether the group fits never depends on the turn, or a promotion could fail. */
+bool
+derived_worker_find(const Layout *layout, uint32 resets, int *worker)
+{
+	int64 largest = layout_max(layout, FIELD_WORKER);
+	int64 group = citus_group();
+	uint32 turn = largest + 1 >= TURNS ? timeline_turn() : 0;
+
+	/*
+	 * A draw leaves out the last eighth of the groups, which have the smallest
+	 * workers, and group 0, which has worker 0.
+	 */
+	int64 choices = (largest + 1) / TURNS * 7 / 8 - 1;
+	bool is_drawn = group == NO_CITUS && choices > 0;
+
+	if (is_drawn)
+	{
+		group = 1 + draw_choice(choices, resets);
+		turn += cluster_hash();
+	}
+	group = Max(group, 0);
+	*worker = (int) (-(group * TURNS + turn % TURNS) & largest);
+
+	if (is_drawn)
+		draw_log_worker(layout->bits[FIELD_WORKER], *worker);
+	return group * TURNS <= largest;
 }
 
 int
-derived_worker(const Layout *layout)
+derived_worker(const Layout *layout, uint32 resets)
 {
 	bool lacks_metadata = lacks_citus_metadata();
 	int worker;
 
-	if (!lacks_metadata && derived_worker_find(layout, &worker))
+	if (!lacks_metadata && derived_worker_find(layout, resets, &worker))
 		return worker;
 
 	count_event(EVENT_WORKER_ERROR);
@@ -134,22 +152,13 @@ derived_worker(const Layout *layout)
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this Citus node does not know its group"),
 				errdetail("Citus does not sync metadata to it, so its worker ID would be the coordinator's."),
-				errhint("Run start_metadata_sync_to_all_nodes() on the coordinator, or set idgen.auto_worker to leased."));
+				errhint("Run start_metadata_sync_to_all_nodes() on the coordinator, or lease worker IDs by setting idgen.coordinator."));
 	ereport(ERROR,
 				errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
 				errmsg("Citus group %d does not fit layout \"%s\"",
 					   citus_group(), layout_text(layout)),
 				errdetail("The layout has %d worker bits, so a worker ID can be derived for groups up to %d.",
 						  layout->bits[FIELD_WORKER],
-						  (int) (layout_max(layout, FIELD_WORKER) / TIMELINES)),
+						  (int) (layout_max(layout, FIELD_WORKER) / TURNS)),
 				errhint("Use a layout with more worker bits, or give each node its own idgen.worker_id in postgresql.conf."));
-}
-
-/* For the coordinator, which leases other workers on each timeline. */
-SQL_FUNCTION(idgen_timeline);
-Datum
-idgen_timeline(PG_FUNCTION_ARGS)
-{
-	PreventCommandDuringRecovery("idgen_timeline()");
-	PG_RETURN_INT64(primary_timeline());
 }

@@ -1,16 +1,17 @@
 /*
  * derived_worker.h
- *		A worker ID that follows from the Citus group and the timeline.
+ *		A worker ID that needs no setting and no coordinator.
  */
 #ifndef IDGEN_DERIVED_WORKER_H
 #define IDGEN_DERIVED_WORKER_H
 
 #include "format/snowflake/layout.h"
 
-#define NO_CITUS (-1)
-
-extern int citus_group(void);
-extern bool derived_worker_find(const Layout *layout, int *worker);
-extern int derived_worker(const Layout *layout);
+/*
+ * If the Citus group does not fit, the first returns false and the second
+ * fails.  Neither is for use on a standby.
+ */
+extern bool derived_worker_find(const Layout *layout, uint32 resets, int *worker);
+extern int derived_worker(const Layout *layout, uint32 resets);
 
 #endif /* IDGEN_DERIVED_WORKER_H */

@@ -10,7 +10,6 @@
 
 #include "compat.h"
 
-#include "port/atomics.h"
 #include "utils/builtins.h"
 
 #include "format/bits128.h"
@@ -26,31 +25,18 @@
 #define AUTO_MAX_WORKER 0xFFFFFF
 #define AUTO_MAX_DATACENTER 0xFFFF
 
-static void
-initialize_random_worker(void *area)
-{
-	pg_atomic_init_u64(area, 0);
-}
-
-static pg_atomic_uint64 *
-shared_random_worker(void)
-{
-	return shmem_attach(AREA_FLAKE_WORKER, sizeof(pg_atomic_uint64),
-						initialize_random_worker);
-}
-
 /* For idgen_reset(): with a new worker, flakes of the same time still differ. */
 void
 flake_worker_forget_random(void)
 {
-	pg_atomic_write_u64(shared_random_worker(), 0);
+	pg_atomic_write_u64(shmem_attach_word(AREA_FLAKE_WORKER), 0);
 }
 
 /* The first backend to need it draws it, once for each run of the server. */
 static uint64
 random_worker(void)
 {
-	pg_atomic_uint64 *shared = shared_random_worker();
+	pg_atomic_uint64 *shared = shmem_attach_word(AREA_FLAKE_WORKER);
 	uint64 worker = pg_atomic_read_u64(shared);
 	uint64 drawn;
 

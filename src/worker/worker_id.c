@@ -1,6 +1,9 @@
 /*
  * worker_id.c
- *		The worker of Snowflake IDs while idgen.worker_id is unset.
+ *		Which worker Snowflake IDs get.
+ *
+ * It is idgen.worker_id if that is set, else a lease if this database has a
+ * coordinator, else a derived worker.
  */
 #include "postgres.h"
 
@@ -8,42 +11,60 @@
 
 #include "access/xlog.h"
 #include "utils/builtins.h"
+#include "utils/inval.h"
+#include "utils/syscache.h"
 
-#include "runtime/events.h"
+#include "cluster/coordinator.h"
+#include "engine/reservation_cache.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
 #include "worker/derived_worker.h"
 #include "worker/lease.h"
 #include "worker/worker_id.h"
 
-typedef enum WorkerSource
-{
-	SOURCE_SETTING,
-	SOURCE_UNSET,
-	SOURCE_DERIVED,
-	SOURCE_LEASED
-} WorkerSource;
+static const char *const source_names[] = {
+	[SOURCE_SETTING] = "setting",
+	[SOURCE_LEASED] = "leased",
+	[SOURCE_DERIVED] = "derived",
+};
 
-static const char *const source_names[] = {"setting", "unset", "derived",
-										   "leased"};
-
-/* A coordinator means other servers, which the two weaker modes do not tell apart. */
-static bool
-lacks_worker(void)
+static void
+note_server_change(Datum arg, int cache, uint32 hash)
 {
-	return idgen_auto_worker < AUTO_WORKER_DERIVED && idgen_coordinator[0] != '\0';
+	auto_worker_version++;
 }
 
-static WorkerSource
-automatic_source(void)
+/* One that is set for the whole server serves the databases that can reach it. */
+static bool
+has_coordinator(void)
 {
-	if (idgen_auto_worker == AUTO_WORKER_LEASED)
+	Coordinator coordinator;
+
+	return idgen_coordinator[0] != '\0' &&
+		   (!coordinator_is_server_wide || coordinator_find(&coordinator));
+}
+
+WorkerSource
+worker_source(void)
+{
+	static bool watching = false;
+
+	if (!watching)
+		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
+	watching = true;
+
+	if (idgen_worker_id != WORKER_UNSET)
+		return SOURCE_SETTING;
+	if (idgen_auto_worker == AUTO_WORKER_LEASED ||
+		(idgen_auto_worker == AUTO_WORKER_AUTO && has_coordinator()))
 		return SOURCE_LEASED;
-	if (idgen_auto_worker == AUTO_WORKER_DERIVED ||
-		(idgen_auto_worker == AUTO_WORKER_CITUS && !lacks_worker() &&
-		 citus_group() != NO_CITUS))
-		return SOURCE_DERIVED;
-	return SOURCE_UNSET;
+	return SOURCE_DERIVED;
+}
+
+static uint32
+count_resets(void)
+{
+	return pg_atomic_read_u32(reservation_cache_generation());
 }
 
 static void
@@ -60,27 +81,17 @@ view_lease(WorkerView *view, const Layout *layout, int64 id_ms)
 	view->resets = ref.state.resets;
 }
 
-/* Finds the worker for an ID of this time, or fails. */
+/* Finds the worker for an ID of this time while none is set, or fails. */
 WorkerView
 worker_view_for(const Layout *layout, int64 id_ms)
 {
-	WorkerView view = {.version = auto_worker_version, .until_ms = PG_INT64_MAX};
-	WorkerSource source = automatic_source();
+	WorkerView view = {.version = auto_worker_version,
+					   .until_ms = PG_INT64_MAX,
+					   .resets = count_resets()};
 
-	if (lacks_worker())
-	{
-		count_event(EVENT_WORKER_ERROR);
-		ereport(ERROR,
-				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("idgen.worker_id is not set"),
-				errdetail("idgen.coordinator is \"%s\", so other servers make IDs too.",
-						  idgen_coordinator),
-				errhint("Set idgen.worker_id to the result of idgen_claim_worker()."));
-	}
-
-	if (source == SOURCE_DERIVED)
-		view.worker = derived_worker(layout);
-	else if (source == SOURCE_LEASED && layout->bits[FIELD_WORKER] > 0)
+	if (worker_source() == SOURCE_DERIVED)
+		view.worker = derived_worker(layout, view.resets);
+	else if (layout->bits[FIELD_WORKER] > 0)
 		view_lease(&view, layout, id_ms);
 	return view;
 }
@@ -94,12 +105,10 @@ peek_worker(WorkerSource source, const Layout *layout, int *worker, int64 *until
 	*worker = source == SOURCE_SETTING ? idgen_worker_id : 0;
 	if (source == SOURCE_SETTING)
 		return true;
-	if (source == SOURCE_UNSET)
-		return !lacks_worker();
 	if (RecoveryInProgress())
 		return false;
 	if (source == SOURCE_DERIVED)
-		return derived_worker_find(layout, worker);
+		return derived_worker_find(layout, count_resets(), worker);
 	if (layout->bits[FIELD_WORKER] == 0)
 		return true;
 
@@ -116,8 +125,7 @@ Datum
 idgen_worker(PG_FUNCTION_ARGS)
 {
 	bool refused = rejected_settings != 0;
-	WorkerSource source = idgen_worker_id != WORKER_UNSET ? SOURCE_SETTING
-														  : automatic_source();
+	WorkerSource source = worker_source();
 	int worker = 0;
 	int64 until_ms = 0;
 	bool found = !refused &&

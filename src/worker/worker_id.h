@@ -1,12 +1,19 @@
 /*
  * worker_id.h
- *		The worker of Snowflake IDs while idgen.worker_id is unset.
+ *		Which worker Snowflake IDs get.
  */
 #ifndef IDGEN_WORKER_ID_H
 #define IDGEN_WORKER_ID_H
 
 #include "engine/reservation.h"
 #include "format/snowflake/layout.h"
+
+typedef enum WorkerSource
+{
+	SOURCE_SETTING,
+	SOURCE_LEASED,
+	SOURCE_DERIVED
+} WorkerSource;
 
 /* A worker for one layout, and the ID times that it may be used for. */
 typedef struct WorkerView
@@ -15,13 +22,14 @@ typedef struct WorkerView
 	int worker;
 	int64 since_ms;
 	int64 until_ms;
+	uint32 resets; /* the reservation cache's generation */
 
-	/* Only for a lease; see LeaseRef and LeaseState. */
+	/* Only for a lease; see LeaseRef. */
 	pg_atomic_uint32 *shared_generation;
 	uint32 generation;
-	uint32 resets;
 } WorkerView;
 
+extern WorkerSource worker_source(void);
 extern WorkerView worker_view_for(const Layout *layout, int64 id_ms);
 
 /*
@@ -32,9 +40,9 @@ extern WorkerView worker_view_for(const Layout *layout, int64 id_ms);
 static inline bool
 worker_view_holds(const WorkerView *view)
 {
-	return view->shared_generation == NULL ||
-		   (view->generation == pg_atomic_read_u32(view->shared_generation) &&
-			view->resets == my_reservation.generation);
+	return view->resets == my_reservation.generation &&
+		   (view->shared_generation == NULL ||
+			view->generation == pg_atomic_read_u32(view->shared_generation));
 }
 
 #endif /* IDGEN_WORKER_ID_H */

@@ -42,8 +42,6 @@ TABLE findings;
 ALTER TABLE shard DROP id;
 SET idgen.worker_id = -1;
 TABLE findings;
-CALL follow_hints();
-TABLE findings;
 DROP TABLE fine, shard;
 
 -- Narrow keys and foreign keys, however far down the chain

@@ -17,11 +17,9 @@ FROM keys;
 DROP TABLE keys;
 DROP ROLE regress_flake_writer;
 
--- Flakes rise, and each millisecond counts from 0.
+-- Flakes rise, and count on within a millisecond.
 SELECT count(*) FILTER (WHERE id > previous) AS rising,
-	count(*) FILTER (WHERE flake_sequence(id)
-		= CASE WHEN flake_time(id) = flake_time(previous) THEN flake_sequence(previous) + 1 ELSE 0 END
-		AND previous IS NOT NULL) AS counted,
+	count(*) FILTER (WHERE flake_time(id) > flake_time(previous) OR flake_sequence(id) = flake_sequence(previous) + 1) AS counted,
 	bool_and(id >= flake_min(now()) AND id <= flake_max(clock_timestamp() + '15 s')) AS timely
 FROM (SELECT id, lag(id) OVER () AS previous
 	FROM (SELECT flake_generate() AS id FROM generate_series(0, 50000)) AS ids) AS pairs;

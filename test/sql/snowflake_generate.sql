@@ -30,12 +30,23 @@ SET idgen.worker_id = 2000;
 SELECT snowflake_nextval();
 \echo :LAST_ERROR_SQLSTATE
 
--- Unset, the worker is 0, unless there are other servers.
+-- Unset, the worker is drawn, and is one that the layout can hold.
 SET idgen.worker_id = -1;
-SELECT snowflake_worker(snowflake_nextval());
+SELECT source, snowflake_worker(snowflake_nextval()) = worker AS used, worker BETWEEN 129 AND 1020 AS clear_of_set_ones FROM idgen_worker();
+SELECT bits, worker < 2 ^ bits AND (bits < 4 OR worker BETWEEN 2 ^ bits / 8 + 1 AND 2 ^ bits - 4) AS in_range
+FROM unnest('{1, 2, 3, 4, 5, 13, 16, 24}'::int[]) AS bits,
+	CAST(format('time=31,worker=%s,sequence=8,tick=1s,epoch=2025-01-01', bits) AS snowflake_layout) AS layout,
+	snowflake_worker(snowflake_generate(layout), layout) AS worker;
 SET idgen.coordinator = 'hub';
-SELECT snowflake_nextval();
+SELECT source FROM idgen_worker();
+SET idgen.auto_worker = derived;
+SELECT source FROM idgen_worker();
 RESET idgen.coordinator;
+SET idgen.auto_worker = leased;
+SELECT source FROM idgen_worker();
+RESET idgen.auto_worker;
+SET idgen.auto_worker = off;
+SET idgen.auto_worker = citus;
 SET idgen.worker_id = 5;
 
 SELECT snowflake_nextval(NULL);

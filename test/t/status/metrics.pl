@@ -53,7 +53,6 @@ is_deeply([ @{ metrics($node) }{qw(worker_id lease_left_seconds reserved_until_s
 counts("SET idgen.max_lead = 0; $id FROM generate_series(1, 5000)", qw(waits rate_waits));
 counts("SET idgen.worker_id = 5000; $id", 'worker_errors');
 counts("SET idgen.datacenter_id = 1; $id", 'worker_errors');
-counts("SET idgen.auto_worker = off; $id", 'worker_errors');
 counts('SET idgen.worker_id = 70000000; SELECT flake_generate()', 'worker_errors');
 counts("SET idgen.worker_id = one; $id", 'setting_errors');
 counts("SELECT snowflake_generate('default,epoch=2100-01-01')", 'layout_errors');
