@@ -18,6 +18,7 @@ use Test::More;
 my @clients = (
 	[ node => 'node', 'node_postgres.js' ],
 	[ drizzle => 'node', 'with_drizzle.js' ],
+	[ prisma => 'node', 'with_prisma.js' ],
 	[ typeorm => 'node', 'with_typeorm.js' ],
 	[ sequelize => 'node', 'with_sequelize.js' ],
 	[ knex => 'node', 'with_knex.js' ],
@@ -60,7 +61,7 @@ for my $client (@clients)
 
 # The manual recommends only what has just run. Spaces and line breaks may differ.
 my $programs = join '', map { slurp_file($_) =~ s/\s//gr } glob 'test/clients/*.{js,py,rb,java}';
-my @examples = code_blocks('orms', 'js|python|ruby|java');
+my @examples = code_blocks('orms', 'js|prisma|python|ruby|java');
 
 cmp_ok(scalar @examples, '>', 5, "the manual's examples are found");
 for my $paragraph (map { split /\n\n+/ } @examples)
