@@ -216,3 +216,8 @@ idgen_decoder_support(PG_FUNCTION_ARGS)
 		check_layout(request->root, request->fcall);
 	PG_RETURN_POINTER(NULL);
 }
+
+void
+layout_check_install_hooks(void)
+{
+}

@@ -6,5 +6,6 @@
 #define IDGEN_LAYOUT_CHECK_H
 
 extern void layout_check_define_settings(void);
+extern void layout_check_install_hooks(void);
 
 #endif /* IDGEN_LAYOUT_CHECK_H */
