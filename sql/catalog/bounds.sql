@@ -32,3 +32,24 @@ END
 $$;
 COMMENT ON FUNCTION idgen_partition_ranges(pg_catalog.regclass, pg_catalog.regtype) IS
 	'internal: idgen_partition_range of each partition of a table';
+
+CREATE FUNCTION idgen_default_partition(relation pg_catalog.regclass) RETURNS pg_catalog.regclass
+	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	RETURN (SELECT nullif(partdefid, 0) FROM pg_partitioned_table WHERE partrelid = relation);
+END
+$$;
+COMMENT ON FUNCTION idgen_default_partition(pg_catalog.regclass) IS 'internal: the default partition of a table, or NULL';
+
+-- Unlike pg_partition_tree, this takes no lock.
+CREATE FUNCTION idgen_with_partitions(relation pg_catalog.regclass)
+	RETURNS TABLE (member pg_catalog.regclass, kind pg_catalog."char")
+	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 1 SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	RETURN QUERY SELECT relation, relkind FROM pg_class WHERE oid = relation;
+	RETURN QUERY SELECT below.* FROM pg_inherits, @extschema@.idgen_with_partitions(inhrelid::regclass) AS below WHERE inhparent = relation;
+END
+$$;
+COMMENT ON FUNCTION idgen_with_partitions(pg_catalog.regclass) IS 'internal: a table and its partitions at every depth, each with its relkind';

@@ -1,4 +1,4 @@
--- Findings about tables that run out of partitions.
+-- Findings about tables that run out of partitions, and partitions that lack their table's protection.
 
 -- A year that is split into months answers only for that year, and a default partition for what the others leave.
 CREATE FUNCTION idgen_ids_sent_elsewhere(key idgen_partition_key) RETURNS SETOF pg_catalog.numrange
@@ -44,22 +44,17 @@ COMMENT ON FUNCTION idgen_step_in_use(idgen_partition_key) IS 'internal: the usu
 CREATE FUNCTION idgen_default_may_hold(key idgen_partition_key, first_id numeric) RETURNS boolean
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH RECURSIVE tree (member) AS (
-		SELECT @extschema@.idgen_default_partition((key).relation)
-		UNION ALL
-		SELECT inhrelid::regclass FROM tree, LATERAL (SELECT inhrelid FROM pg_inherits WHERE inhparent = member OFFSET 0) AS child
-	)
 	SELECT EXISTS (
-		SELECT FROM tree
+		SELECT FROM @extschema@.idgen_with_partitions(@extschema@.idgen_default_partition((key).relation))
 		WHERE coalesce(
 			(SELECT @extschema@.idgen_largest_id(member, attnum) >= first_id FROM pg_attribute
 			WHERE (attrelid, attname) = (member, (key).column_name)),
-			(SELECT relkind = 'r' AND reltuples > 0 FROM pg_class WHERE oid = member)))
+			(SELECT kind = 'r' AND reltuples > 0 FROM pg_class WHERE oid = member)))
 $$;
 COMMENT ON FUNCTION idgen_default_may_hold(idgen_partition_key, numeric) IS
 	'internal: whether a table''s default partition seems to hold IDs from this one on';
 
--- Under a foreign key, rows cannot leave the default partition, so the present period stays there.
+-- If rows cannot leave the default partition, the present period stays there.
 CREATE FUNCTION idgen_partition_hint(key idgen_partition_key) RETURNS pg_catalog.text
 	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC'
 AS $$
@@ -69,11 +64,13 @@ DECLARE
 	since text := 'now()';
 	remark text;
 BEGIN
-	IF EXISTS (SELECT FROM @extschema@.idgen_referring_tables(@extschema@.idgen_default_partition(key.relation)))
-		AND @extschema@.idgen_default_may_hold(key, @extschema@.idgen_first_id(key, period))
+	IF @extschema@.idgen_default_may_hold(key, @extschema@.idgen_first_id(key, period))
+		AND EXISTS (SELECT FROM @extschema@.idgen_move_obstacles(key.relation))
 	THEN
 		since := format('timestamptz %L', period + step);
-		remark := ' -- from the next period on, since a foreign key keeps the present rows in the default partition';
+		remark := CASE WHEN EXISTS (SELECT FROM @extschema@.idgen_referring_tables(@extschema@.idgen_default_partition(key.relation)))
+			THEN ' -- from the next period on, since a foreign key keeps the present rows in the default partition'
+			ELSE ' -- from the next period on, since the present rows cannot leave the default partition' END;
 	END IF;
 	RETURN format('SELECT %s.idgen_create_partitions(%L::regclass, %s, %3$s + interval ''14 days'', interval %L, NULL::%1$s.snowflake_layout);%5$s',
 		'@extschema@', key.relation, since, step, remark);
@@ -125,17 +122,39 @@ $$;
 COMMENT ON FUNCTION idgen_bounds_are_not_times(idgen_partition_key) IS
 	'internal: whether a table only seems to be partitioned by version 7 UUIDs';
 
-CREATE FUNCTION idgen_check_missing_partitions() RETURNS SETOF idgen_finding
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+-- A bigint that nothing describes has partitions from idgen if they are named like ours.
+CREATE FUNCTION idgen_check_protection(key idgen_partition_key, by_time boolean) RETURNS SETOF idgen_finding
+	LANGUAGE plpgsql STABLE ROWS 1 SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH keys AS MATERIALIZED (
-		SELECT @extschema@.idgen_find_partition_key(partrelid::regclass, NULL::@extschema@.snowflake_layout) AS key
-		FROM pg_partitioned_table
-		WHERE partstrat = 'r' AND NOT pg_is_other_temp_schema((SELECT relnamespace FROM pg_class WHERE oid = partrelid))
-	)
-	SELECT finding.*
-	FROM (SELECT key FROM keys WHERE @extschema@.idgen_sorts_by_time(key) OFFSET 0) AS by_time,
-		@extschema@.idgen_check_coming_week(key) AS finding
-	WHERE NOT @extschema@.idgen_bounds_are_not_times(key)
+BEGIN
+	RETURN QUERY
+	SELECT 'warning', member::text, problem, remedy
+	FROM @extschema@.idgen_with_partitions(key.relation), @extschema@.idgen_protection_gaps(key, member)
+	WHERE member <> key.relation AND (by_time OR key.key_type = 'bigint'::regtype AND @extschema@.idgen_named_time(member) IS NOT NULL);
+END
 $$;
-COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that run out of partitions';
+COMMENT ON FUNCTION idgen_check_protection(idgen_partition_key, boolean) IS
+	'internal: the rows of idgen_check() on partitions that are less protected than their table';
+
+CREATE FUNCTION idgen_check_missing_partitions() RETURNS SETOF idgen_finding
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	partitioned regclass;
+	key @extschema@.idgen_partition_key;
+	by_time boolean;
+BEGIN
+	FOR partitioned IN
+		SELECT partrelid FROM pg_partitioned_table
+		WHERE partstrat = 'r' AND NOT pg_is_other_temp_schema((SELECT relnamespace FROM pg_class WHERE oid = partrelid))
+	LOOP
+		key := @extschema@.idgen_find_partition_key(partitioned, NULL::@extschema@.snowflake_layout);
+		by_time := @extschema@.idgen_sorts_by_time(key) AND NOT @extschema@.idgen_bounds_are_not_times(key);
+		IF by_time THEN
+			RETURN QUERY SELECT * FROM @extschema@.idgen_check_coming_week(key);
+		END IF;
+		RETURN QUERY SELECT * FROM @extschema@.idgen_check_protection(key, by_time);
+	END LOOP;
+END
+$$;
+COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that are partitioned by ID';

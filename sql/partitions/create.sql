@@ -1,36 +1,43 @@
 -- Creating partitions.
 
-CREATE FUNCTION idgen_partition_suffix(starts pg_catalog.timestamptz, period pg_catalog.timestamptz, step interval)
-	RETURNS pg_catalog.text
-	LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC'
-AS $$
-	SELECT '_p' || to_char(starts,
-		CASE
-			WHEN step = date_trunc('month', step) AND starts = period THEN 'YYYY_MM'
-			WHEN step = date_trunc('day', justify_hours(step)) AND starts = date_trunc('day', starts) THEN 'YYYY_MM_DD'
-			ELSE 'YYYY_MM_DD_HH24MISS'
-		END)
-$$;
-COMMENT ON FUNCTION idgen_partition_suffix(pg_catalog.timestamptz, pg_catalog.timestamptz, interval) IS
-	'internal: the end of the name of a partition that starts at or within a period';
-
+-- Creating a partition evaluates the table's index expressions, so its owner does that. An owner who
+-- may not create tables in the schema gets a schema of its own for the moment.
 CREATE FUNCTION idgen_create_empty_partition(key idgen_partition_key, ids pg_catalog.numrange, suffix pg_catalog.text)
 	RETURNS pg_catalog.regclass
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-	partition text;
-	owner regrole;
+	name CONSTANT text := quote_ident(@extschema@.idgen_free_name(key.relation, suffix));
+	parent record;
+	staging text;
+	statement text;
+	partition regclass;
 BEGIN
-	SELECT format('%s.%I', relnamespace::regnamespace, @extschema@.idgen_free_name(key.relation, suffix)), relowner
-	INTO partition, owner FROM pg_class WHERE oid = key.relation;
+	SELECT relnamespace::regnamespace AS schema, relowner::regrole AS owner, relpersistence = 't' AS is_temporary
+	INTO parent FROM pg_class WHERE oid = key.relation;
 
-	EXECUTE format('CREATE TABLE %s PARTITION OF %s FOR VALUES FROM (%L) TO (%s)', partition, key.relation,
-		@extschema@.idgen_id_text(lower(ids), key.key_type),
+	IF NOT has_schema_privilege(parent.owner, parent.schema, 'CREATE') AND has_schema_privilege(parent.schema, 'CREATE') THEN
+		staging := 'idgen_staging_' || key.relation::oid;
+		EXECUTE format('CREATE SCHEMA %s AUTHORIZATION %s', staging, parent.owner);
+	END IF;
+
+	statement := format('CREATE TABLE %s.%s PARTITION OF %s FOR VALUES FROM (%L) TO (%s)',
+		coalesce(staging, parent.schema::text), name, key.relation, @extschema@.idgen_id_text(lower(ids), key.key_type),
 		coalesce(quote_literal(@extschema@.idgen_id_text(upper(ids), key.key_type)), 'MAXVALUE'));
-	-- Whoever runs the job, the table's owner must be able to alter and drop all of it.
-	EXECUTE format('ALTER TABLE %s OWNER TO %s', partition, owner);
-	RETURN partition::regclass;
+	-- PostgreSQL creates no temporary table while we act as another role.
+	IF parent.is_temporary THEN
+		EXECUTE statement;
+	ELSE
+		PERFORM @extschema@.idgen_run_as_owner(key.relation, statement);
+	END IF;
+
+	IF staging IS NOT NULL THEN
+		EXECUTE format('ALTER TABLE %s.%s SET SCHEMA %s', staging, name, parent.schema);
+		EXECUTE format('DROP SCHEMA %s', staging);
+	END IF;
+	partition := format('%s.%s', parent.schema, name);
+	PERFORM @extschema@.idgen_protect_partition(key, partition);
+	RETURN partition;
 END
 $$;
 COMMENT ON FUNCTION idgen_create_empty_partition(idgen_partition_key, pg_catalog.numrange, pg_catalog.text) IS
@@ -72,6 +79,8 @@ DECLARE
 	key @extschema@.idgen_partition_key;
 	periods timestamptz[];
 	period timestamptz;
+	next_id numeric;
+	slack numeric;
 	wanted numrange;
 	taken nummultirange;
 	missing numrange;
@@ -90,21 +99,24 @@ BEGIN
 			HINT = 'Pass the earlier time first.';
 	END IF;
 
-	key := @extschema@.idgen_require_partition_key(relation, layout);
+	key := @extschema@.idgen_hold_partition_key(relation, layout);
+	slack := @extschema@.idgen_bound_slack(key);
 	periods := ARRAY(SELECT @extschema@.idgen_periods(greatest(since, key.starts_at), least(until, key.ends_at), step));
-
-	PERFORM @extschema@.idgen_lock_partition_list(relation);
 	SELECT range_agg(ids) INTO taken FROM @extschema@.idgen_partition_ranges(relation, key.key_type);
 
 	FOREACH period IN ARRAY periods LOOP
 		-- idgen_first_id() stops at the last tick, which the last partition must take too.
-		wanted := numrange(@extschema@.idgen_first_id(key, period),
-			CASE WHEN period + step < key.ends_at THEN @extschema@.idgen_first_id(key, period + step) END);
+		next_id := CASE WHEN period + step < key.ends_at THEN @extschema@.idgen_first_id(key, period + step) END;
+		-- Leave no gap below a partition that begins at the same time, but a little higher.
+		IF taken @> (next_id + slack) AND NOT taken && numrange(next_id, next_id + slack) THEN
+			next_id := next_id + slack;
+		END IF;
+		wanted := numrange(@extschema@.idgen_first_id(key, period), next_id);
 
 		-- Partitions made by hand, or with another step, may hold a part of the period.
 		FOR missing IN SELECT @extschema@.idgen_missing_ranges(key, wanted, taken) LOOP
 			IF NOT locked THEN
-				PERFORM @extschema@.idgen_lock_for_partition_change(relation, 'SHARE ROW EXCLUSIVE'::text);
+				PERFORM @extschema@.idgen_lock_to_create(relation);
 				locked := true;
 			END IF;
 			starts := CASE WHEN lower(missing) = lower(wanted) THEN period

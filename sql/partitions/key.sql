@@ -55,7 +55,7 @@ BEGIN
 		SELECT DISTINCT chain.kind, chain.layout FROM chain WHERE chain.kind IS NOT NULL
 		UNION ALL
 		SELECT 'flake', NULL FROM chain
-		HAVING count(chain.kind) = 0 AND bool_or(@extschema@.idgen_column_type(relation, attnum) = pg_typeof(NULL::@extschema@.flake))
+		HAVING count(chain.kind) = 0 AND bool_or(@extschema@.idgen_column_type(relation, attnum) = @extschema@.idgen_flake_type())
 	)
 	SELECT * INTO kind, layout FROM sources WHERE (SELECT count(*) FROM sources) = 1;
 END
@@ -81,7 +81,8 @@ BEGIN
 	END IF;
 
 	IF key.kind = 'snowflake' THEN
-		SELECT starts_at, ends_at INTO key.starts_at, key.ends_at FROM @extschema@.snowflake_describe(key.layout);
+		key.starts_at := @extschema@.idgen_id_time(0::numeric, key.kind, key.layout);
+		key.ends_at := (@extschema@.snowflake_describe(key.layout)).ends_at;
 	ELSE
 		key.starts_at := 'epoch';
 		key.ends_at := coalesce(@extschema@.idgen_id_time(2::numeric ^ 128 - 1, key.kind, key.layout), 'infinity');
@@ -99,8 +100,8 @@ AS $$
 BEGIN
 	RETURN CASE key.kind
 		WHEN 'snowflake' THEN key.key_type = 'bigint'::regtype
-		WHEN 'flake' THEN key.key_type IN (pg_typeof(NULL::@extschema@.flake), 'uuid'::regtype, 'numeric'::regtype)
-		WHEN 'uuid_v7' THEN key.key_type IN (pg_typeof(NULL::@extschema@.flake), 'uuid'::regtype)
+		WHEN 'flake' THEN key.key_type IN (@extschema@.idgen_flake_type(), 'uuid'::regtype, 'numeric'::regtype)
+		WHEN 'uuid_v7' THEN key.key_type IN (@extschema@.idgen_flake_type(), 'uuid'::regtype)
 	END IS TRUE;
 END
 $$;
@@ -117,7 +118,7 @@ BEGIN
 		RAISE wrong_object_type USING
 			MESSAGE = format('%s is not partitioned by range of one column', relation),
 			DETAIL = coalesce('It is partitioned by ' || pg_get_partkeydef(relation) || '.', 'It is not partitioned.'),
-			HINT = 'Create the table with PARTITION BY RANGE (id), where id holds Snowflake IDs, flakes or version 7 UUIDs.';
+			HINT = 'Create the table with PARTITION BY RANGE (id), where id holds Snowflake IDs, flakes, version 7 UUIDs or ULIDs.';
 	ELSIF key.kind IS NULL THEN
 		RAISE object_not_in_prerequisite_state USING
 			MESSAGE = format('cannot tell which kind of ID %s holds', subject),
@@ -134,7 +135,7 @@ BEGIN
 			DETAIL = 'The bounds of the partitions are IDs, so the column must sort as they do.',
 			HINT = format('Create the table with a partition key of type %s.',
 				CASE key.kind WHEN 'snowflake' THEN 'bigint' WHEN 'flake' THEN 'flake' ELSE 'uuid' END);
-	ELSIF layout IS NOT NULL AND (layout OPERATOR(@extschema@.=) key.layout) IS NOT TRUE THEN
+	ELSIF layout IS NOT NULL AND @extschema@.snowflake_describe(layout) IS DISTINCT FROM @extschema@.snowflake_describe(key.layout) THEN
 		RAISE invalid_parameter_value USING
 			MESSAGE = format('%s does not have layout "%s"', subject, layout),
 			DETAIL = coalesce('Its layout is "' || key.layout::text || '".', 'It does not hold Snowflake IDs.'),

@@ -14,12 +14,14 @@ BEGIN
 
 	RETURN QUERY
 	SELECT ranges.partition, span.since, span.until
-	FROM @extschema@.idgen_partition_ranges(relation, key.key_type) AS ranges, @extschema@.idgen_span(key, ids) AS span
+	FROM @extschema@.idgen_partition_ranges(relation, key.key_type) AS ranges,
+		@extschema@.idgen_compare_name(key, ranges.partition, ids),
+		@extschema@.idgen_span(key, CASE WHEN agrees IS NOT FALSE THEN ids END) AS span
 	ORDER BY ids;
 END
 $$;
 COMMENT ON FUNCTION idgen_partitions(pg_catalog.regclass, snowflake_layout) IS
-	'the span of time in each partition of a table partitioned by range of ID; NULL for the default partition';
+	'the span of time in each partition of a table partitioned by range of ID; NULL for the default partition, and for one of another layout';
 
 CREATE FUNCTION snowflake_partitions(relation pg_catalog.regclass)
 	RETURNS TABLE (partition pg_catalog.regclass, since pg_catalog.timestamptz, until pg_catalog.timestamptz)

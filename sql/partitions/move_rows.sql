@@ -5,48 +5,6 @@
 -- that happens in one transaction, which has the table to itself. Filling a table and then
 -- attaching it would copy less, but logical replication would send only the deletes.
 
-CREATE FUNCTION idgen_default_partition(relation pg_catalog.regclass) RETURNS pg_catalog.regclass
-	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	RETURN (SELECT nullif(partdefid, 0) FROM pg_partitioned_table WHERE partrelid = relation);
-END
-$$;
-COMMENT ON FUNCTION idgen_default_partition(pg_catalog.regclass) IS 'internal: the default partition of a table, or NULL';
-
-CREATE FUNCTION idgen_require_movable(relation pg_catalog.regclass, sources pg_catalog.regclass[]) RETURNS void
-	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-DECLARE
-	refusal CONSTANT text := format('cannot move rows out of the default partition of %s', relation);
-	culprit text;
-BEGIN
-	PERFORM @extschema@.idgen_require_read_committed('move rows out of a default partition'::text);
-
-	-- Deleting a row would delete or orphan the rows that refer to it.
-	culprit := (SELECT min(referring::text) FROM unnest(sources) AS source, @extschema@.idgen_referring_tables(source) AS referring);
-	IF culprit IS NOT NULL THEN
-		RAISE object_not_in_prerequisite_state USING
-			MESSAGE = refusal,
-			DETAIL = format('It holds rows that belong in a new partition, and a foreign key of %s refers to them.', culprit),
-			HINT = 'Begin at a later time, for which it holds no rows. Or, in one transaction, drop the foreign key, create the partitions and add it again.';
-	END IF;
-
-	culprit := (
-		SELECT min(pubname::text) FROM pg_publication JOIN pg_publication_tables USING (pubname)
-		WHERE pubinsert <> pubdelete AND format('%I.%I', schemaname, tablename) IN (
-			SELECT pg_partition_ancestors(source)::text FROM unnest(sources) AS source));
-	IF culprit IS NOT NULL THEN
-		RAISE object_not_in_prerequisite_state USING
-			MESSAGE = refusal,
-			DETAIL = format('A move is a delete and an insert, and publication %I sends only one of the two.', culprit),
-			HINT = 'Begin at a later time, for which it holds no rows, or publish both inserts and deletes.';
-	END IF;
-END
-$$;
-COMMENT ON FUNCTION idgen_require_movable(pg_catalog.regclass, pg_catalog.regclass[]) IS
-	'internal: refuses to move rows out of these partitions if that could lose data';
-
 -- The triggers behind foreign keys and unique constraints stay on. PostgreSQL 14 marks a
 -- partition's copy of a user's trigger as internal too, and lets only a superuser disable it.
 CREATE FUNCTION idgen_run_without_triggers(relation pg_catalog.regclass, event pg_catalog.text, statement pg_catalog.text)
@@ -75,7 +33,7 @@ BEGIN
 			CASE trigger.tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, trigger.tgname);
 	END LOOP;
 
-	PERFORM @extschema@.idgen_run_on_rows(relation, statement);
+	PERFORM @extschema@.idgen_run_on_rows(relation, statement, ARRAY[relation]);
 
 	FOREACH command IN ARRAY afterwards LOOP
 		EXECUTE command;
@@ -121,25 +79,17 @@ CREATE FUNCTION idgen_take_default_rows(key idgen_partition_key, ids pg_catalog.
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-	default_partition CONSTANT regclass := @extschema@.idgen_default_partition(key.relation);
-	sources regclass[];
 	source regclass;
 	holding regclass;
 BEGIN
-	-- The default partition may be partitioned in its turn.
-	EXECUTE format('LOCK TABLE %s IN ACCESS EXCLUSIVE MODE', default_partition);
-	sources := ARRAY(
-		SELECT relid FROM pg_partition_tree(default_partition) WHERE (SELECT relkind FROM pg_class WHERE oid = relid) = 'r');
-	PERFORM @extschema@.idgen_require_movable(key.relation, sources);
-
+	PERFORM @extschema@.idgen_require_movable(key.relation);
 	holding := @extschema@.idgen_create_holding_table(key.relation);
-	FOREACH source IN ARRAY sources LOOP
+
+	-- The default partition may be partitioned in its turn.
+	FOR source IN SELECT member FROM @extschema@.idgen_with_partitions(@extschema@.idgen_default_partition(key.relation)) WHERE kind = 'r' LOOP
 		PERFORM @extschema@.idgen_run_without_triggers(source, 'DELETE'::text,
 			format('WITH taken AS (DELETE FROM %s WHERE %s RETURNING %s) INSERT INTO %s (%3$s) TABLE taken', source,
-				concat_ws(' AND ',
-					@extschema@.idgen_key_condition(key, '>='::text, lower(ids)),
-					@extschema@.idgen_key_condition(key, '<'::text, upper(ids))),
-				@extschema@.idgen_column_list(key.relation), holding));
+				@extschema@.idgen_key_within(key, ids), @extschema@.idgen_column_list(key.relation), holding));
 	END LOOP;
 	RETURN holding;
 END

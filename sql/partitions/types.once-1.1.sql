@@ -2,6 +2,7 @@
 
 -- key_type            The column's type, or the type under its domains.
 -- kind                What it holds, as idgen_generator_kind() names it. NULL if that is unknown.
+--                     uuid_v7 also stands for ULIDs.
 -- layout              For kind snowflake.
 -- starts_at, ends_at  The time that such IDs span.
 CREATE TYPE idgen_partition_key AS (

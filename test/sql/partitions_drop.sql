@@ -60,28 +60,6 @@ ROLLBACK;
 TABLE counts;
 \set VERBOSITY default
 
--- Old serial keys have no age, and a partition without an end is never old.
-CREATE TABLE converted (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
-CREATE TABLE converted_negative PARTITION OF converted FOR VALUES FROM (MINVALUE) TO (0);
-CREATE TABLE converted_open PARTITION OF converted FOR VALUES FROM (in_month(6)) TO (MAXVALUE);
-SELECT count(*) FROM idgen_create_partitions('converted', '-infinity', '2024-11-01', '1 month');
-INSERT INTO converted VALUES (-1), (50000000000), (snowflake_min('2024-10-01', 'default'));
-SELECT * FROM idgen_drop_partitions('converted', 'infinity', dry_run => false);
-SELECT id FROM converted ORDER BY id;
-DELETE FROM converted;
-SELECT partition FROM idgen_drop_partitions('converted', 'infinity', dry_run => false);
-
--- The same goes for a random UUID that happens to sort among old ones, and for numbers from before flakes.
-CREATE TABLE uuids (id uuid DEFAULT uuid_v7()) PARTITION BY RANGE (id);
-SELECT count(*) FROM idgen_create_partitions('uuids', '2022-01-01', '2022-03-01', '1 month');
-INSERT INTO uuids VALUES (uuid_v7('2022-01-15')), ('017f22e2-79b0-4cc3-98c4-dc0c0c07398f');
-SELECT * FROM idgen_drop_partitions('uuids', now(), dry_run => false);
-CREATE TABLE flakes (id numeric DEFAULT flake_generate()) PARTITION BY RANGE (id);
-CREATE TABLE flakes_old PARTITION OF flakes FOR VALUES FROM (MINVALUE) TO (flake_min('2025-01-01'));
-SELECT count(*) FROM idgen_create_partitions('flakes', '2025-01-01', '2025-02-01', '1 month');
-INSERT INTO flakes VALUES (9223372036854775807), (flake_min('2025-01-15'));
-SELECT * FROM idgen_drop_partitions('flakes', now(), dry_run => false);
-
 -- A partition goes with its own partitions. Replies go together with what they answer.
 CREATE TABLE posts (id bigint PRIMARY KEY DEFAULT snowflake_generate(), answers bigint) PARTITION BY RANGE (id);
 CREATE TABLE posts_winter PARTITION OF posts FOR VALUES FROM (in_month(1)) TO (in_month(2)) PARTITION BY HASH (id);

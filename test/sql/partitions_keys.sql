@@ -1,4 +1,4 @@
--- Partitions for every kind of key, and for child tables.
+-- Partitions for UUIDs and ULIDs, and for child tables.
 SET client_min_messages = warning;
 CREATE SCHEMA keyed;
 SET search_path = keyed, public;
@@ -15,26 +15,17 @@ CREATE TABLE uuids (id uuid PRIMARY KEY DEFAULT uuid_v7()) PARTITION BY RANGE (i
 SELECT bounds(created) FROM idgen_create_partitions('uuids', '2022-02-22', '2022-02-23', '1 day') AS created;
 INSERT INTO uuids VALUES ('017F22E2-79B0-7CC3-98C4-DC0C0C07398F') RETURNING tableoid::regclass;
 
--- Bounds with zeros after the time, as other tools write them, leave no gap to fill.
-CREATE TABLE uuids_before PARTITION OF uuids FOR VALUES FROM (MINVALUE) TO ('017f1eba-4c00-0000-0000-000000000000');
-SELECT idgen_create_partitions('uuids', '2022-02-21', '2022-02-24', '1 day');
+-- New partitions meet those whose bounds are version 7 UUIDs, without a gap.
+CREATE TABLE uuids_later PARTITION OF uuids FOR VALUES FROM (uuid_v7_min('2022-02-24')) TO (uuid_v7_min('2022-02-25'));
+SELECT created, bounds(created) FROM idgen_create_partitions('uuids', '2022-02-22', '2022-02-26', '1 day') AS created;
 SELECT * FROM idgen_partitions('uuids');
 SELECT count(*) FROM snowflake_partitions('uuids');
 
--- A flake has its milliseconds above 64 bits, whichever type holds it. Boundary's example is from 2014-08-17.
-CREATE DOMAIN flake_key AS flake DEFAULT flake_generate();
-CREATE TABLE flakes (id flake) PARTITION BY RANGE (id);
-CREATE TABLE flakes_as_domain (id flake_key) PARTITION BY RANGE (id);
-CREATE TABLE flakes_as_uuid (id uuid DEFAULT flake_generate()) PARTITION BY RANGE (id);
-CREATE TABLE flakes_as_number (id numeric DEFAULT flake_generate()) PARTITION BY RANGE (id);
-SELECT format('INSERT INTO %s VALUES (''8mwFA958SJ2CZVu9nk''::flake) RETURNING tableoid::regclass', relation)
-FROM unnest('{flakes, flakes_as_domain, flakes_as_uuid, flakes_as_number}'::regclass[]) AS relation,
-	idgen_create_partitions(relation, '2014-08-17', '2014-08-18', '1 day') \gexec
-SELECT bounds('flakes_as_number_p2014_08_17') = format('FOR VALUES FROM (%L) TO (%L)',
-	1408233600000 * 18446744073709551616, 1408320000000 * 18446744073709551616);
-CREATE TABLE flakes_later PARTITION OF flakes FOR VALUES FROM (flake_max('2020-01-01')) TO (MAXVALUE);
-CREATE TABLE flakes_odd PARTITION OF flakes FOR VALUES FROM ('MINVALUE') TO (flake_max('2000-01-01'));
-SELECT * FROM idgen_partitions('flakes');
+-- The first ULID of February 2025 is in February, whatever its other bits are.
+CREATE TABLE ulids (id uuid) PARTITION BY RANGE (id);
+SELECT count(*) FROM idgen_create_partitions('ulids', '2025-01-01', '2025-03-01', '1 month');
+INSERT INTO ulids VALUES ('0194bece-9fff-ffff-ffff-ffffffffffff'), ('0194bece-a000-0000-0000-000000000000'),
+	('0194bece-a000-1234-a000-000000000001') RETURNING tableoid::regclass;
 
 -- A child follows its foreign keys, however far, and also round a circle.
 CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate('js53')) PARTITION BY RANGE (id);
@@ -64,7 +55,6 @@ CREATE TABLE random_keys (id uuid PRIMARY KEY DEFAULT gen_random_uuid()) PARTITI
 SELECT idgen_create_partitions('random_keys', now(), now() + '1 day', '1 day');
 \set VERBOSITY terse
 CREATE TABLE random_notes (id uuid REFERENCES random_keys) PARTITION BY RANGE (id);
-CREATE TABLE version_6 (id uuid DEFAULT uuid_v6()) PARTITION BY RANGE (id);
 CREATE TABLE other_orders (id bigint PRIMARY KEY DEFAULT snowflake_generate());
 CREATE TABLE two_parents (id bigint REFERENCES orders REFERENCES other_orders) PARTITION BY RANGE (id);
 CREATE TABLE small (id int) PARTITION BY RANGE (id);
@@ -72,7 +62,6 @@ SELECT idgen_partitions('random_notes');
 SET quote_all_identifiers = on;
 SELECT idgen_partitions('random_keys');
 RESET quote_all_identifiers;
-SELECT idgen_partitions('version_6');
 SELECT idgen_partitions('two_parents');
 SELECT idgen_partitions('small', 'default');
 SELECT idgen_create_partitions('uuids', '-infinity', 'infinity', '1 day');

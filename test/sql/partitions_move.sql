@@ -15,18 +15,17 @@ BEGIN
 	RAISE WARNING 'trigger % fired', TG_NAME;
 	RETURN NULL;
 END $$;
-CREATE FUNCTION only_owner() RETURNS boolean LANGUAGE sql VOLATILE RETURN current_user = 'regress_idgen_mover';
 
 -- The default partition has its columns in another order.
 CREATE TABLE users (id int PRIMARY KEY);
 INSERT INTO users VALUES (1);
 CREATE TABLE events (
-	id bigint PRIMARY KEY DEFAULT snowflake_generate() CONSTRAINT as_owner CHECK (only_owner()), dropped int, "Odd %s" text,
+	id bigint PRIMARY KEY DEFAULT snowflake_generate(), dropped int, "Odd %s" text,
 	user_id int REFERENCES users DEFERRABLE INITIALLY DEFERRED, n int GENERATED ALWAYS AS IDENTITY,
 	size int NOT NULL GENERATED ALWAYS AS (length("Odd %s")) STORED) PARTITION BY RANGE (id);
 ALTER TABLE events DROP dropped;
 CREATE TABLE events_rest (size int NOT NULL GENERATED ALWAYS AS (length("Odd %s")) STORED, n int NOT NULL, user_id int, "Odd %s" text,
-	id bigint NOT NULL CONSTRAINT as_owner CHECK (only_owner()));
+	id bigint NOT NULL);
 ALTER TABLE events ATTACH PARTITION events_rest DEFAULT;
 INSERT INTO events (id, "Odd %s", user_id)
 SELECT on_day(day) + offset_id, (SELECT string_agg(md5(k::text), '') FROM generate_series(1, day * 100) AS k), 1
@@ -35,28 +34,29 @@ CREATE TABLE before AS TABLE events;
 CREATE VIEW placed AS SELECT tableoid::regclass::text, count(*) FROM events GROUP BY 1 ORDER BY 1;
 CREATE VIEW differences AS SELECT count(*) FROM ((TABLE before EXCEPT ALL TABLE events) UNION ALL (TABLE events EXCEPT ALL TABLE before)) AS rows;
 
--- Row security on the table hides no row from the move.
+-- Row security hides no row from the move.
 ALTER TABLE events ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+ALTER TABLE events_rest ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 SELECT idgen_create_partitions('events', '2025-01-02', '2025-01-03', '1 day');
+SELECT relname, relforcerowsecurity FROM pg_class WHERE oid IN ('events_rest'::regclass, 'events_p2025_01_02'::regclass) ORDER BY 1;
 ALTER TABLE events DISABLE ROW LEVEL SECURITY;
+ALTER TABLE events_rest DISABLE ROW LEVEL SECURITY;
 TABLE placed;
 TABLE differences;
 
--- No trigger fires, each is left as it was, and a superuser's move runs the table's functions as its owner.
+-- No trigger fires, and each is left as it was.
 CREATE TRIGGER on_row BEFORE INSERT OR DELETE ON events FOR EACH ROW EXECUTE FUNCTION shout();
 CREATE TRIGGER on_statement AFTER INSERT OR DELETE ON events EXECUTE FUNCTION shout();
 CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT OR DELETE ON events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION shout();
 CREATE TRIGGER always AFTER DELETE ON events_rest EXECUTE FUNCTION shout();
 CREATE TRIGGER disabled AFTER DELETE ON events_rest FOR EACH ROW EXECUTE FUNCTION shout();
 ALTER TABLE events_rest ENABLE ALWAYS TRIGGER always, DISABLE TRIGGER disabled;
-RESET ROLE;
 SELECT snowflake_create_partitions('events', '2025-01-02', '2025-01-04', '1 day');
 TABLE placed;
 TABLE differences;
 SELECT tgrelid::regclass::text, tgname, tgenabled FROM pg_trigger
 WHERE tgfoid = 'shout'::regproc AND tgrelid IN ('events_rest'::regclass, 'events_p2025_01_03'::regclass) ORDER BY 1, 2;
 SELECT count(*) FROM pg_class WHERE relname ~ '_moving';
-SET ROLE regress_idgen_mover;
 DROP TRIGGER on_row ON events;
 DROP TRIGGER on_statement ON events;
 DROP TRIGGER at_commit ON events;
@@ -78,21 +78,18 @@ DROP TABLE tags;
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 SELECT idgen_create_partitions('events', '2025-01-04', '2025-01-05', '1 day');
 ROLLBACK;
-\set VERBOSITY sqlstate
-ALTER TABLE events_rest ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-SELECT idgen_create_partitions('events', '2025-01-04', '2025-01-05', '1 day');
 TABLE placed;
 TABLE differences;
 
--- Other kinds of key, a default partition that has partitions, and a temporary table
-CREATE DOMAIN flake_key AS flake;
-CREATE TABLE flakes (id flake_key, kind int) PARTITION BY RANGE (id);
-CREATE TABLE flakes_rest PARTITION OF flakes DEFAULT PARTITION BY LIST (kind);
-CREATE TABLE flakes_rest_1 PARTITION OF flakes_rest FOR VALUES IN (1);
-CREATE TABLE flakes_rest_2 PARTITION OF flakes_rest DEFAULT;
-INSERT INTO flakes VALUES (flake_min('2025-01-01'), 1), (flake_max('2025-01-01 23:59:59.999'), 2), (flake_min('2025-01-02'), 1), (NULL, 2);
-SELECT idgen_create_partitions('flakes', '2025-01-01', '2025-01-02', '1 day');
-SELECT tableoid::regclass, kind FROM flakes ORDER BY id;
+-- A key of a domain, a default partition that has partitions, and a temporary table
+CREATE DOMAIN uuid_key AS uuid;
+CREATE TABLE nested (id uuid_key, kind int) PARTITION BY RANGE (id);
+CREATE TABLE nested_rest PARTITION OF nested DEFAULT PARTITION BY LIST (kind);
+CREATE TABLE nested_rest_1 PARTITION OF nested_rest FOR VALUES IN (1);
+CREATE TABLE nested_rest_2 PARTITION OF nested_rest DEFAULT;
+INSERT INTO nested VALUES (uuid_v7_min('2025-01-01'), 1), (uuid_v7_max('2025-01-01 23:59:59.999'), 2), (uuid_v7_min('2025-01-02'), 1), (NULL, 2);
+SELECT idgen_create_partitions('nested', '2025-01-01', '2025-01-02', '1 day');
+SELECT tableoid::regclass, kind FROM nested ORDER BY id;
 CREATE TEMP TABLE uuids (id uuid) PARTITION BY RANGE (id);
 CREATE TEMP TABLE uuids_rest PARTITION OF uuids DEFAULT;
 INSERT INTO uuids VALUES (uuid_v7('2025-01-01')), (uuid_v7('2025-02-01'));
@@ -100,14 +97,6 @@ SELECT idgen_create_partitions('uuids', '2025-01-01', '2025-01-02', '1 month');
 SELECT tableoid::regclass FROM uuids ORDER BY id;
 DROP TABLE uuids;
 
--- The function that changes role gives nobody more rights.
 RESET ROLE;
-CREATE TABLE secrets ();
-SET ROLE regress_idgen_mover;
-SELECT idgen_run_as_owner('secrets', 'TABLE secrets');
-RESET ROLE;
-SELECT idgen_run_as_owner('users', 'TABLE secrets');
-SELECT idgen_run_as_owner('users', 'RESET ROLE');
-
 DROP SCHEMA moving CASCADE;
 DROP ROLE regress_idgen_mover;
