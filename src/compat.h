@@ -124,6 +124,18 @@ decode_datetime(char **field, int *ftype, int nfields, struct pg_tm *tm,
 #endif
 }
 
+/* The parameters of a planner_hook, and the same for passing them on. */
+#if PG_VERSION_NUM >= 190000
+#define PLANNER_HOOK_PARAMETERS                                                \
+	Query *parse, const char *source, int options, ParamListInfo params,       \
+		ExplainState *explain
+#define PLANNER_HOOK_ARGUMENTS parse, source, options, params, explain
+#else
+#define PLANNER_HOOK_PARAMETERS                                                \
+	Query *parse, const char *source, int options, ParamListInfo params
+#define PLANNER_HOOK_ARGUMENTS parse, source, options, params
+#endif
+
 /* What the columns of a join stand for, or from 18 those of GROUP BY; else NIL. */
 static inline List *
 rte_column_aliases(const RangeTblEntry *rte)
@@ -134,5 +146,49 @@ rte_column_aliases(const RangeTblEntry *rte)
 #endif
 	return rte->joinaliasvars;
 }
+
+/* A RestrictInfo for a clause that stands in the query where the model does. */
+#if PG_VERSION_NUM >= 160000
+#define restrictinfo_like(root, clause, model)                                 \
+	make_restrictinfo(root, clause, (model)->is_pushed_down,                   \
+					  (model)->has_clone, (model)->is_clone, false,            \
+					  (model)->security_level, (model)->required_relids,       \
+					  (model)->incompatible_relids, (model)->outer_relids)
+#else
+#define restrictinfo_like(root, clause, model)                                 \
+	make_restrictinfo(root, clause, (model)->is_pushed_down,                   \
+					  (model)->outerjoin_delayed, false,                       \
+					  (model)->security_level, (model)->required_relids,       \
+					  (model)->outer_relids, (model)->nullable_relids)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define pathkey_descends(key) ((key)->pk_cmptype == COMPARE_GT)
+#else
+#define pathkey_descends(key) ((key)->pk_strategy == BTGreaterStrategyNumber)
+#endif
+
+/* The hook that is called with each new RelOptInfo, "rel". */
+#if PG_VERSION_NUM >= 190000
+#define NEW_REL_PARAMETERS                                                     \
+	PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *rte
+#define NEW_REL_ARGUMENTS root, rel, rte
+#else
+#define build_simple_rel_hook get_relation_info_hook
+#define build_simple_rel_hook_type get_relation_info_hook_type
+#define NEW_REL_PARAMETERS                                                     \
+	PlannerInfo *root, Oid table, bool inh, RelOptInfo *rel
+#define NEW_REL_ARGUMENTS root, table, inh, rel
+#endif
+
+/* Casts to timestamptz that give an infinity where they would overflow. */
+#if PG_VERSION_NUM >= 190000
+#define saturating_cast(from, value)                                           \
+	from##2timestamptz_safe(value, (Node *) &(ErrorSaveContext){               \
+									   .type = T_ErrorSaveContext})
+#else
+#define saturating_cast(from, value)                                           \
+	from##2timestamptz_opt_overflow(value, &(int){0})
+#endif
 
 #endif /* IDGEN_COMPAT_H */

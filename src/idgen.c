@@ -29,6 +29,7 @@ install_hooks(void)
 	if (installed)
 		return;
 	planner_hook_install();
+	layout_check_install_hooks();
 	installed = true;
 }
 
