@@ -1,17 +1,17 @@
 -- Snowflake IDs of an automatic worker beside those of a set one: whole queries
 -- of 200,000 calls, in rounds whose order rotates.
 
+SET bench.rounds = :rounds;
 CREATE TABLE worker_runs (round int, mode text, seconds float8);
 DO $$
 DECLARE
-	modes text[] := '{set, off, derived, leased}';
+	modes text[] := '{set, derived, leased}';
 	mode text;
 BEGIN
 	-- Round 0 warms up.
-	FOR round IN 0..201 LOOP
+	FOR round IN 0..current_setting('bench.rounds')::int LOOP
 		FOREACH mode IN ARRAY modes LOOP
 			PERFORM set_config('idgen.worker_id', CASE mode WHEN 'set' THEN '1' ELSE '-1' END, false),
-				set_config('idgen.auto_worker', CASE mode WHEN 'set' THEN 'off' ELSE mode END, false),
 				set_config('idgen.coordinator', CASE mode WHEN 'leased' THEN 'itself' ELSE '' END, false);
 			PERFORM snowflake_nextval();
 			INSERT INTO worker_runs
@@ -24,7 +24,7 @@ BEGIN
 END
 $$;
 
-\pset title 'Cost against a set worker: 201 rounds'
+\pset title 'Cost against a set worker'
 SELECT mode, round(median(ratios), 3) AS median,
 	round(percentile(ratios, 0.25), 3) AS lower_quartile, round(percentile(ratios, 0.75), 3) AS upper_quartile
 FROM (

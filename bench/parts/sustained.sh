@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Rates once there is no more time to borrow (10 seconds).
+# Rates once there is no more time to borrow (20 seconds).
 
 part_sustained() {
 	sql -f bench/sustained.sql

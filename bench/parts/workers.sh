@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A derived and a leased worker beside a set one, and whom a slow extension of
-# the lease holds up (about a minute).
+# the lease holds up (about a minute). ROUNDS shortens the first.
 
 # slow_calls LABEL OPTIONS: four clients draw for 10 seconds. pgbench logs each
 # call's microseconds in the third column, of which the seventh were its own lag.
@@ -14,11 +14,11 @@ slow_calls() {
 }
 
 part_workers() {
-	sql -f bench/workers.sql
+	sql --set rounds="${ROUNDS:-201}" -f bench/workers.sql
 
 	# Each extension now takes 300 ms, and leaves a row to count.
 	sql <<-'END'
-		SET idgen.auto_worker = leased;
+		SET idgen.worker_id = -1;
 		SELECT FROM idgen_reset(dry_run => false) \g /dev/null
 		CREATE TABLE extensions (worker int);
 		CREATE FUNCTION slow_extension() RETURNS trigger LANGUAGE plpgsql AS
@@ -27,7 +27,7 @@ part_workers() {
 		ALTER TABLE idgen_worker_leases ENABLE ALWAYS TRIGGER slow;
 	END
 	slow_calls set ''
-	slow_calls leased '-c idgen.worker_id=-1 -c idgen.auto_worker=leased -c idgen.lease=2s'
+	slow_calls leased '-c idgen.worker_id=-1 -c idgen.lease=2s'
 	sql --tuples-only --no-align -c "SELECT 'The lease was extended ' || count(*) || ' times.' FROM extensions" \
 		-c 'DROP FUNCTION slow_extension CASCADE'
 }

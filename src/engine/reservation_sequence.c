@@ -5,30 +5,47 @@
  * A sequence ignores rollback, is WAL-logged, reaches standbys, and travels
  * with pg_dump and pg_upgrade.  Callers need no rights on it.
  *
+ * The value is in Unix nanoseconds, so that a tool which adds a margin to every
+ * sequence moves it by next to nothing.  Releases before 2.0 wrote
+ *milliseconds, which can be told by their size.
+ *
  * README, in this folder, explains the two locks and their order.
  */
 #include "postgres.h"
 
 #include "compat.h"
 
+#include "access/genam.h"
+#include "access/htup_details.h"
 #include "access/relation.h"
+#include "access/table.h"
 #include "access/tableam.h"
 #include "access/xlog.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_extension.h"
 #include "commands/sequence.h"
+#include "common/int.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
-#include "utils/fmgrprotos.h"
+#include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
+#include "utils/timestamp.h"
 
+#include "engine/reservation_note.h"
 #include "engine/reservation_sequence.h"
 #include "runtime/events.h"
 #include "util/extension_lookup.h"
 
 #define SEQUENCE_NAME "idgen_reservation"
+
+#define NS_PER_MS INT64CONST(1000000)
+
+/* In nanoseconds this is January 1970, and in milliseconds the year 33658. */
+#define LEAST_NANOSECONDS INT64CONST(1000000000000000)
 
 /* Returns NULL if the lock is taken and "wait" is false. */
 static Relation
@@ -90,26 +107,16 @@ check_durable(Relation sequence)
 }
 
 /*
- * The renewal lock has two tags, which nothing else uses.  Backends queue for
- * the first, a page lock, because Citus takes any other wait between two
- * backends of one distributed transaction for a deadlock.  The second is the
- * one that backends of version 1.0 take.
+ * Nothing else uses this tag.  It is a page lock because Citus takes any other
+ * wait between two backends of one distributed transaction for a deadlock.
  */
-typedef struct RenewalTags
+static LOCKTAG
+renewal_tag(Relation sequence)
 {
-	LOCKTAG queue;
-	LOCKTAG old_backends;
-} RenewalTags;
+	LOCKTAG tag;
 
-static RenewalTags
-renewal_tags(Relation sequence)
-{
-	RenewalTags tags;
-
-	SET_LOCKTAG_PAGE(tags.queue, MyDatabaseId, RelationGetRelid(sequence), 0);
-	SET_LOCKTAG_OBJECT(tags.old_backends, MyDatabaseId, RelationRelationId,
-					   RelationGetRelid(sequence), 0);
-	return tags;
+	SET_LOCKTAG_PAGE(tag, MyDatabaseId, RelationGetRelid(sequence), 0);
+	return tag;
 }
 
 /*
@@ -142,19 +149,15 @@ Relation
 reservation_seq_lock(bool wait)
 {
 	Relation sequence = open_sequence(RowExclusiveLock, wait);
-	RenewalTags tags;
+	LOCKTAG tag;
 
 	if (sequence == NULL)
 		return NULL;
 	check_durable(sequence);
 
-	tags = renewal_tags(sequence);
-	if (lock_for_renewal(&tags.queue, wait))
-	{
-		if (lock_for_renewal(&tags.old_backends, wait))
-			return sequence;
-		LockRelease(&tags.queue, ExclusiveLock, false);
-	}
+	tag = renewal_tag(sequence);
+	if (lock_for_renewal(&tag, wait))
+		return sequence;
 	relation_close(sequence, RowExclusiveLock);
 	return NULL;
 }
@@ -163,16 +166,16 @@ reservation_seq_lock(bool wait)
 void
 reservation_seq_unlock(Relation sequence)
 {
-	RenewalTags tags = renewal_tags(sequence);
+	LOCKTAG tag = renewal_tag(sequence);
 
-	LockRelease(&tags.old_backends, ExclusiveLock, false);
-	LockRelease(&tags.queue, ExclusiveLock, false);
+	LockRelease(&tag, ExclusiveLock, false);
 	relation_close(sequence, RowExclusiveLock);
 }
 
 /*
- * The value, which the database's owner can set to anything.  Unlike
- * pg_sequence_last_value(), a scan also sees one that is not marked as called.
+ * The reservation in milliseconds: the value, which the database's owner can
+ * set to anything, or the note if that is later.  Unlike
+ * pg_sequence_last_value(), a scan also sees a value not marked as called.
  */
 int64
 reservation_seq_read(Relation sequence)
@@ -180,6 +183,7 @@ reservation_seq_read(Relation sequence)
 	TupleTableSlot *slot = table_slot_create(sequence, NULL);
 	TableScanDesc scan = table_beginscan_strat(sequence, SnapshotAny, 0, NULL,
 											   false, false);
+	ReservationNote note;
 	bool isnull;
 	int64 value;
 
@@ -189,23 +193,71 @@ reservation_seq_read(Relation sequence)
 
 	ExecDropSingleTupleTableSlot(slot);
 	table_endscan(scan);
-	return Max(value, 0);
+
+	if (value >= LEAST_NANOSECONDS)
+		value /= NS_PER_MS;
+	note = reservation_note_read(sequence);
+	return Max(value, note.until_ms);
+}
+
+static bool
+awaits_update(void)
+{
+	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
+	ScanKeyData key;
+	SysScanDesc scan;
+	HeapTuple tuple;
+	bool isnull;
+	bool is_old;
+
+	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
+				F_NAMEEQ, CStringGetDatum("idgen"));
+	scan = systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
+	tuple = systable_getnext(scan);
+	is_old = HeapTupleIsValid(tuple) &&
+			 strncmp(TextDatumGetCString(
+						 heap_getattr(tuple, Anum_pg_extension_extversion,
+									  RelationGetDescr(catalog), &isnull)),
+					 "1.", 2) == 0;
+	systable_endscan(scan);
+	table_close(catalog, AccessShareLock);
+	return is_old;
+}
+
+/*
+ * 1.1's library knows only milliseconds.  Its backends can last until the first
+ * restart after the update, here or on a standby that is promoted.
+ */
+static int64
+value_to_store(const ReservationNote *note)
+{
+	int64 until_ns;
+
+	if (note->updated_at > PgStartTime || awaits_update() ||
+		pg_mul_s64_overflow(note->until_ms, NS_PER_MS, &until_ns) ||
+		until_ns < LEAST_NANOSECONDS)
+		return note->until_ms;
+	return until_ns;
 }
 
 /* When this returns, the value survives a crash. */
 void
 reservation_seq_write_and_flush(Relation sequence, int64 until_ms)
 {
+	ReservationNote note = reservation_note_read(sequence);
 	Oid caller;
 	int context;
+
+	note.until_ms = until_ms;
 
 	/* An error restores the caller as it aborts the (sub)transaction. */
 	GetUserIdAndSecContext(&caller, &context);
 	SetUserIdAndSecContext(sequence->rd_rel->relowner,
 						   context | SECURITY_LOCAL_USERID_CHANGE);
 	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(RelationGetRelid(sequence)),
-						Int64GetDatum(until_ms));
+						Int64GetDatum(value_to_store(&note)));
 	SetUserIdAndSecContext(caller, context);
+	reservation_note_write(sequence, note);
 
 	/* Its IDs leave the server whether or not this transaction ever commits. */
 	XLogFlush(XactLastRecEnd);
@@ -226,6 +278,20 @@ reservation_seq_holds(Oid oid, int64 until_ms)
 			reservation_seq_read(sequence) == until_ms;
 	relation_close(sequence, RowExclusiveLock);
 	return holds;
+}
+
+/* Only the update script has a function for this. */
+SQL_FUNCTION(idgen_note_update);
+Datum
+idgen_note_update(PG_FUNCTION_ARGS)
+{
+	Relation sequence = reservation_seq_lock(true);
+	ReservationNote note = reservation_note_read(sequence);
+
+	note.updated_at = GetCurrentTimestamp();
+	reservation_note_write(sequence, note);
+	reservation_seq_unlock(sequence);
+	PG_RETURN_VOID();
 }
 
 /* The value, for display.  Works on a standby. */

@@ -3,25 +3,32 @@
  *		The rising time of UUID versions 7, 1 and 6.
  *
  * It comes from a shared counter whose next value is max(counter + 1, now), so
- * it rises across connections whatever the clock does.  Unlike generator.c this
- * stores nothing and never waits: it runs on standbys and in parallel workers,
- * and leaves uniqueness across restarts to the random bits.
+ * it rises across connections through a step of the clock.  A counter that
+ * leads by more than idgen.max_lead returns to the clock.  Unlike generator.c
+ * this stores nothing and never waits: it runs on standbys and in parallel
+ * workers, and where a time comes twice, the random bits keep UUIDs apart.
  */
 #include "postgres.h"
 
 #include <time.h>
 
-#include "port/atomics.h"
-
 #include "engine/uuid_clock.h"
 #include "format/uuid/uuid_bits.h"
+#include "runtime/guc.h"
 #include "runtime/shmem.h"
+
+/* Calls that outrun the clock's resolution make a small lead by themselves. */
+#define LEAST_LEAD_MS 1000
+#define ANY_LEAD (-1)
 
 typedef struct UuidClocks
 {
 	pg_atomic_uint64 unix_time; /* version 7: ms, and 16 bits of fraction */
 	pg_atomic_uint64 ticks;		/* versions 1 and 6 */
 } UuidClocks;
+
+/* Turns Unix nanoseconds into a counter's unit. */
+typedef uint64 (*TimeScale)(uint64 unix_ns);
 
 static void
 initialize_clocks(void *area)
@@ -49,18 +56,6 @@ now_unix_ns(void)
 }
 
 static inline uint64
-advance(pg_atomic_uint64 *counter, uint64 now)
-{
-	uint64 last = pg_atomic_read_u64(counter);
-	uint64 next;
-
-	do
-		next = Max(last + 1, now);
-	while (!pg_atomic_compare_exchange_u64(counter, &last, next));
-	return next;
-}
-
-static inline uint64
 v7_time(uint64 unix_ns)
 {
 	return with_fraction(unix_ns / NSECS_PER_MS, unix_ns % NSECS_PER_MS,
@@ -73,37 +68,55 @@ gregorian_ticks(uint64 unix_ns)
 	return unix_ns / 100 + UNIX_EPOCH_TICKS;
 }
 
+static pg_attribute_always_inline uint64
+advance(pg_atomic_uint64 *counter, TimeScale scale, int64 lead_ms)
+{
+	uint64 now = scale(now_unix_ns());
+	uint64 allowed = (scale(NSECS_PER_MS) - scale(0)) * (uint64) lead_ms;
+	uint64 last = pg_atomic_read_u64(counter);
+	uint64 next;
+
+	do
+	{
+		next = Max(last + 1, now);
+
+		/* Look again: being descheduled after a reading looks like a step back. */
+		if (lead_ms != ANY_LEAD && unlikely(next - now > allowed))
+		{
+			now = scale(now_unix_ns());
+			next = last > now + allowed ? now : Max(last + 1, now);
+		}
+	} while (!pg_atomic_compare_exchange_u64(counter, &last, next));
+	return next;
+}
+
 uint64
 uuid_clock_next_v7(void)
 {
-	return advance(&shared_clocks()->unix_time, v7_time(now_unix_ns()));
+	return advance(&shared_clocks()->unix_time, v7_time,
+				   Max(idgen_max_lead_ms, LEAST_LEAD_MS));
 }
 
 uint64
 uuid_clock_next_ticks(void)
 {
-	return advance(&shared_clocks()->ticks, gregorian_ticks(now_unix_ns()));
+	return advance(&shared_clocks()->ticks, gregorian_ticks,
+				   Max(idgen_max_lead_ms, LEAST_LEAD_MS));
 }
 
-/* Of two resets at once, the second must not undo what followed the first. */
-static void
-rewind_counter(pg_atomic_uint64 *counter, uint64 from, uint64 to)
+/* With a given node only 14 bits are random, which is too few to use a time twice. */
+uint64
+uuid_clock_next_node_ticks(void)
 {
-	uint64 seen = pg_atomic_read_u64(counter);
-
-	while (seen > from && !pg_atomic_compare_exchange_u64(counter, &seen, to))
-		;
+	return advance(shmem_attach_word(AREA_UUID_NODE_CLOCK), gregorian_ticks,
+				   ANY_LEAD);
 }
 
-/* A counter that is past from_ms starts again from the clock. */
+/* Each counter that leads by more than this starts again from the clock. */
 void
-uuid_clock_rewind(int64 from_ms)
+uuid_clock_rewind(int lead_ms)
 {
-	UuidClocks *clocks = shared_clocks();
-	uint64 from_ns = (uint64) from_ms * NSECS_PER_MS;
-	uint64 now_ns = now_unix_ns();
-
-	rewind_counter(&clocks->unix_time, v7_time(from_ns), v7_time(now_ns));
-	rewind_counter(&clocks->ticks, gregorian_ticks(from_ns),
-				   gregorian_ticks(now_ns));
+	advance(&shared_clocks()->unix_time, v7_time, lead_ms);
+	advance(&shared_clocks()->ticks, gregorian_ticks, lead_ms);
+	advance(shmem_attach_word(AREA_UUID_NODE_CLOCK), gregorian_ticks, lead_ms);
 }

@@ -16,7 +16,8 @@
 
 extern uint64 uuid_clock_next_v7(void);
 extern uint64 uuid_clock_next_ticks(void);
-extern void uuid_clock_rewind(int64 from_ms);
+extern uint64 uuid_clock_next_node_ticks(void);
+extern void uuid_clock_rewind(int lead_ms);
 
 /* Milliseconds as a fixed-point number: method 3 of RFC 9562, section 6.2. */
 static inline uint64

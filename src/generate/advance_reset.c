@@ -131,7 +131,7 @@ idgen_reset(PG_FUNCTION_ARGS)
 
 	/* UUIDs put no span at risk, as their random bits keep them apart. */
 	if (!dry_run)
-		uuid_clock_rewind(far_ms);
+		uuid_clock_rewind(CLOCK_SLACK_MS);
 	if (!dry_run && worker_source() == SOURCE_LEASED)
 		lease_cache_drop_all();
 

@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include "tcop/utility.h"
+
 #include "generate/layout_state.h"
 
 #define MAX_LAYOUTS 1024
@@ -16,6 +18,26 @@ uint64 layout_state_uses;
 
 static LayoutState states[MAX_LAYOUTS];
 static int num_states;
+
+static ProcessUtility_hook_type next_utility_hook;
+
+/* Whatever makes lastval() forget does the same for snowflake_lastval(). */
+static void
+watch_for_discard(PlannedStmt *plan, const char *query, bool read_only,
+				  ProcessUtilityContext context, ParamListInfo params,
+				  QueryEnvironment *environment, DestReceiver *receiver,
+				  QueryCompletion *completion)
+{
+	const DiscardStmt *discard = (const DiscardStmt *) plan->utilityStmt;
+	bool forgets = IsA(discard, DiscardStmt) &&
+				   (discard->target == DISCARD_ALL ||
+					discard->target == DISCARD_SEQUENCES);
+
+	next_utility_hook(plan, query, read_only, context, params, environment,
+					  receiver, completion);
+	for (int i = 0; forgets && i < num_states; i++)
+		states[i].discarded_id = states[i].last_id;
+}
 
 /* Returns NULL if we have none. */
 LayoutState *
@@ -45,12 +67,21 @@ layout_state_add(const Layout *layout)
 {
 	LayoutState state = {.layout = *layout,
 						 .epoch_tick = layout->epoch_ms / tick_ms(layout->unit),
-						 .last_id = NO_ID};
+						 .last_id = NO_ID,
+						 .discarded_id = NO_ID};
 	LayoutState *place;
 
 	/* This can fail, so it comes before the state takes a place. */
 	generator_init(&state.generator, layout->unit, layout->bits[FIELD_SEQUENCE],
 				   layout_starts_ms(layout), layout_ends_ms(layout));
+
+	/* Only a connection that makes IDs needs the hook. */
+	if (next_utility_hook == NULL)
+	{
+		next_utility_hook = ProcessUtility_hook ? ProcessUtility_hook
+												: standard_ProcessUtility;
+		ProcessUtility_hook = watch_for_discard;
+	}
 
 	place = make_room();
 	*place = state;

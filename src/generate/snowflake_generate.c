@@ -1,10 +1,12 @@
 /*
  * snowflake_generate.c
- *		snowflake_nextval(), snowflake_reserve() and snowflake_lastval().
+ *		snowflake_generate() or _nextval(), _reserve() and _lastval().
  */
 #include "postgres.h"
 
 #include "compat.h"
+
+#include "utils/lsyscache.h"
 
 #include "format/snowflake/snowflake.h"
 #include "generate/layout_state.h"
@@ -12,6 +14,15 @@
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
+
+/* A generator has two names, and an error gives the one that was called. */
+static inline void
+check_call(FunctionCallInfo fcinfo)
+{
+	if (unlikely(!can_generate()))
+		refuse_to_generate(
+			psprintf("%s()", get_func_name(fcinfo->flinfo->fn_oid)));
+}
 
 static inline int64
 pack_id(LayoutState *state, TickAndSequence value, int worker)
@@ -92,7 +103,7 @@ next_automatic_slowly(LayoutState *state, int count)
 {
 	TickAndSequence value;
 
-	/* A generator that holds no time tells us that of the next ID. */
+	/* With an empty span, generator_next() fails and gives the next ID's time. */
 	state->view.version = 0;
 	state->fenced = state->generator;
 	state->fenced.ends_ms = state->fenced.starts_ms;
@@ -125,7 +136,7 @@ SQL_FUNCTION(idgen_snowflake_nextval);
 Datum
 idgen_snowflake_nextval(PG_FUNCTION_ARGS)
 {
-	check_can_generate("snowflake_nextval()");
+	check_call(fcinfo);
 	require_argument(fcinfo, 0, "layout");
 	PG_RETURN_INT64(next_id(fcinfo, PG_GETARG_LAYOUT(0), 1));
 }
@@ -134,7 +145,7 @@ SQL_FUNCTION(idgen_snowflake_nextval_worker);
 Datum
 idgen_snowflake_nextval_worker(PG_FUNCTION_ARGS)
 {
-	check_can_generate("snowflake_nextval()");
+	check_call(fcinfo);
 	require_argument(fcinfo, 1, "worker");
 	require_argument(fcinfo, 0, "layout");
 	PG_RETURN_INT64(next_of_worker(fcinfo, PG_GETARG_LAYOUT(0), 1,
@@ -151,7 +162,7 @@ check_block(const Layout *layout, int count)
 				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("IDs of layout \"%s\" are not consecutive numbers", layout_text(layout)),
 				errdetail("The sequence is not its lowest field."),
-				errhint("Use a layout that ends with the sequence, or call snowflake_nextval() for each ID."));
+				errhint("Use a layout that ends with the sequence, or call snowflake_generate() for each ID."));
 	if (count < 1 || count > per_tick)
 		ereport(ERROR,
 				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -164,7 +175,7 @@ SQL_FUNCTION(idgen_snowflake_reserve);
 Datum
 idgen_snowflake_reserve(PG_FUNCTION_ARGS)
 {
-	check_can_generate("snowflake_reserve()");
+	check_call(fcinfo);
 	require_argument(fcinfo, 0, "count");
 	require_argument(fcinfo, 1, "layout");
 	check_block(PG_GETARG_LAYOUT(1), PG_GETARG_INT32(0));
@@ -178,7 +189,7 @@ idgen_snowflake_lastval(PG_FUNCTION_ARGS)
 	const Layout *layout = PG_GETARG_LAYOUT(0);
 	LayoutState *state = layout_state_find(layout);
 
-	if (state == NULL || state->last_id == NO_ID)
+	if (state == NULL || state->last_id == state->discarded_id)
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this connection has made no ID of layout \"%s\"",

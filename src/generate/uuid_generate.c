@@ -85,7 +85,7 @@ idgen_uuid_v1_node(PG_FUNCTION_ARGS)
 	require_argument(fcinfo, 0, "node");
 	low = (random_word() & ~MAC_MASK) | mac_to_number(PG_GETARG_MACADDR_P(0));
 	PG_RETURN_BITS(
-		uuid_pack(1, v1_payload_from_ticks(uuid_clock_next_ticks()), low));
+		uuid_pack(1, v1_payload_from_ticks(uuid_clock_next_node_ticks()), low));
 }
 
 SQL_FUNCTION(idgen_uuid_v6);

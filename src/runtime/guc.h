@@ -54,12 +54,4 @@ extern const char *guc_canonical_value(const char *name, const char *text);
 extern const char *guc_rejected_name(void);
 extern void guc_report_rejected(void);
 
-/* Generators call this first. */
-static inline void
-guc_guard(void)
-{
-	if (unlikely(rejected_settings != 0))
-		guc_report_rejected();
-}
-
 #endif /* IDGEN_GUC_H */

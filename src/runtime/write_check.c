@@ -21,3 +21,12 @@ report_read_only(const char *caller)
 			errdetail("Like nextval(), it writes to the database."),
 			errhint("Call it in a read-write transaction on the primary."));
 }
+
+void
+refuse_to_generate(const char *caller)
+{
+	if (XactReadOnly)
+		report_read_only(caller);
+	PreventCommandIfParallelMode(caller);
+	guc_report_rejected();
+}

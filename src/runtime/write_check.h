@@ -11,6 +11,13 @@
 #include "runtime/guc.h"
 
 extern void report_read_only(const char *caller);
+extern void refuse_to_generate(const char *caller);
+
+static inline bool
+can_generate(void)
+{
+	return !XactReadOnly && !IsInParallelMode() && rejected_settings == 0;
+}
 
 /*
  * Every function that issues IDs begins with this.  It runs on each call, or
@@ -19,11 +26,8 @@ extern void report_read_only(const char *caller);
 static inline void
 check_can_generate(const char *caller)
 {
-	if (unlikely(XactReadOnly))
-		report_read_only(caller);
-	if (unlikely(IsInParallelMode()))
-		PreventCommandIfParallelMode(caller);
-	guc_guard();
+	if (unlikely(!can_generate()))
+		refuse_to_generate(caller);
 }
 
 #endif /* IDGEN_WRITE_CHECK_H */

@@ -1,6 +1,6 @@
 
-# The other values of idgen.auto_worker on Citus, a coordinator for idgen, and
-# what docs/citus.md warns of.
+# A set worker and a coordinator for idgen on Citus, and what
+# docs/citus.md warns of.
 
 use strict;
 use warnings;
@@ -11,11 +11,14 @@ use Test::More;
 my ($coordinator, @workers) = create_citus();
 my @nodes = ($coordinator, @workers);
 
+# Each worker node gets over half of a tick's worth, wherever its ticks begin.
+my $ROWS = 6000;
+
 $coordinator->sql(
 	"CREATE TABLE source (tenant int);
 	 CREATE TABLE orders (tenant int, id bigint DEFAULT snowflake_generate());
 	 SELECT create_distributed_table('source', 'tenant'), create_distributed_table('orders', 'tenant');
-	 INSERT INTO source SELECT generate_series(1, 2000)");
+	 INSERT INTO source SELECT generate_series(1, $ROWS)");
 
 # The repeats from INSERT ... SELECT, and from ADD COLUMN.
 sub repeats_with
@@ -29,14 +32,12 @@ sub repeats_with
 	$coordinator->sql('ALTER TABLE orders ADD COLUMN added bigint DEFAULT snowflake_generate()');
 	my $repeats = join ' ', map { repeats_in($coordinator, 'orders', $_) } qw(id added);
 	$coordinator->sql('ALTER TABLE orders DROP COLUMN added');
-	note "$setting: $repeats repeats in 2000 rows";
+	note "$setting: $repeats repeats in $ROWS rows";
 	return $repeats;
 }
 
 is(repeats_with('idgen.auto_worker = DEFAULT'), '0 0', 'by default no ID repeats');
 my $some = qr/^[1-9]\d* [1-9]\d*$/;
-like(repeats_with('idgen.auto_worker = off'), $some, 'without automatic workers, IDs repeat');
-is(repeats_with('idgen.auto_worker = derived'), '0 0', 'with derived ones they do not');
 like(repeats_with('idgen.worker_id = 5'), $some, 'ALTER DATABASE gives every node the same worker ID');
 $coordinator->sql('ALTER DATABASE postgres RESET idgen.worker_id');
 
@@ -54,7 +55,7 @@ like($workers[0]->error_of("SELECT sequencer_nextval('invoices')"),
 	qr/08001: .*user mapping not found/s, 'Citus copies the foreign server to its workers, but not the mapping');
 is($coordinator->sql("SELECT bool_and(success) FROM run_command_on_all_nodes(\$\$ $mapping \$\$)"), 't', 'which can be sent after it');
 
-is(repeats_with('idgen.auto_worker = leased'), '0 0', 'leased workers do not repeat');
+is(repeats_with('idgen.auto_worker = auto'), '0 0', 'leased workers do not repeat');
 is($coordinator->sql('SELECT count(DISTINCT server) >= 2 FROM idgen_leases'), 't', 'each worker node has a lease of its own');
 
 # Every table of idgen is then published, so each needs a replica identity.
@@ -64,9 +65,9 @@ $coordinator->sql(
 	 SELECT create_distributed_table('invoices', 'tenant')");
 $_->sql('INSERT INTO invoices (tenant) SELECT tenant FROM source; INSERT INTO invoices (tenant) VALUES (1)') for @nodes;
 is($coordinator->sql('SELECT count(*), count(DISTINCT number) FROM invoices'),
-	'6003|6003', 'a sequencer serves all nodes, under a publication of all tables');
+	'18003|18003', 'a sequencer serves all nodes, under a publication of all tables');
 $_->restart for @workers;
-is(repeats_with('idgen.auto_worker = leased'), '0 0', 'and so do new leases');
+is(repeats_with('idgen.auto_worker = auto'), '0 0', 'and so do new leases');
 $coordinator->sql('DROP PUBLICATION everything');
 
 # How many different contents the copies of a reference table have.
@@ -99,7 +100,7 @@ is($workers[0]->sql('TABLE pg_dist_local_group'), 0, 'a worker without metadata 
 like(eval { repeats_with('idgen.auto_worker = derived') } // $@, qr/55000: this Citus node does not know its group/, 'so it refuses to derive a worker');
 like($coordinator->sql("SELECT severity, hint FROM idgen_check() WHERE subject = 'idgen.auto_worker'"),
 	qr/^error[|]SELECT start_metadata_sync_to_all_nodes/, 'and the check reports it');
-is(repeats_with('idgen.auto_worker = leased'), '0 0', 'leases still keep such workers apart');
+is(repeats_with('idgen.auto_worker = auto'), '0 0', 'leases still keep such workers apart');
 $coordinator->sql('SELECT start_metadata_sync_to_all_nodes()');
 is(repeats_with('idgen.auto_worker = derived'), '0 0', 'and so do derived workers, once the metadata is back');
 

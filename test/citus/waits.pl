@@ -38,7 +38,6 @@ is(on_all_shards('snowflake_generate()'), '', 'backends wait for one\'s renewal 
 $coordinator->sql("ALTER DATABASE postgres SET idgen.coordinator = 'hq'");
 is(on_all_shards("sequencer_nextval('orders')"), '', 'backends wait for one\'s fetch of a range');
 
-$coordinator->sql('ALTER DATABASE postgres SET idgen.auto_worker = leased');
 is(on_all_shards('snowflake_generate()'), '', 'and for its lease');
 
 done_testing();

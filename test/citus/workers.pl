@@ -40,8 +40,8 @@ for my $table (qw(by_tenant by_id everywhere))
 		$coordinator->sql("TRUNCATE $table");
 		line_up(@nodes);
 		my $errors = join '', map { $_->error_of(sprintf $statement, $table) } @nodes;
-		is($errors . $coordinator->sql("SELECT count(*), count(DISTINCT id) FROM $table"),
-			join('|', (3 * $rows) x 2), "$table: $name, through each node");
+		is($errors . $coordinator->sql("SELECT count(*), count(DISTINCT id), count(DISTINCT snowflake_worker(id)) > 1 FROM $table"),
+			join('|', (3 * $rows) x 2, 't'), "$table: $name, through each node");
 	}
 }
 is(repeats_in($coordinator, 'by_tenant', 'flake::text'), 0, 'flakes do not repeat either');

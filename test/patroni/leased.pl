@@ -20,12 +20,11 @@ $cluster->primary->sql(
 	 CREATE SERVER coordinator FOREIGN DATA WRAPPER dblink_fdw
 		OPTIONS (host '127.0.0.1,127.0.0.1', port '$ports', dbname 'postgres');
 	 CREATE USER MAPPING FOR CURRENT_USER SERVER coordinator OPTIONS (user 'idgen_node', password '$password')");
-$cluster->set_parameters('idgen.auto_worker' => 'leased', 'idgen.coordinator' => 'coordinator');
+$cluster->set_parameters('idgen.coordinator' => 'coordinator');
 
 run_scenarios($cluster, 0);
 
-my $drawn = $cluster->primary->sql('INSERT INTO orders DEFAULT VALUES RETURNING snowflake_worker(id)');
-is($cluster->primary->sql('SELECT source FROM idgen_worker()'), 'leased', 'the worker is a leased one');
-is($drawn % 4, 6 % 4, 'from among those of the sixth timeline');
+my $worker = $cluster->primary->sql('INSERT INTO orders DEFAULT VALUES RETURNING snowflake_worker(id)');
+is($cluster->primary->sql('SELECT worker, source FROM idgen_worker()'), "$worker|leased", 'the worker is a leased one');
 
 done_testing();

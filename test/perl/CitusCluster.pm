@@ -65,7 +65,7 @@ sub add_citus_worker
 }
 
 # Moves the nodes' generators to one time, a little ahead of the clock. Nodes that
-# share a worker ID are then certain to make the same IDs next.
+# share a worker ID and fill half a tick are then certain to repeat IDs.
 sub line_up
 {
 	my (@nodes) = @_;

@@ -1,5 +1,5 @@
 
-# What can happen to a Patroni cluster, with a count of the IDs that repeat.
+# What can happen to a Patroni cluster, with a count of the instants at which IDs repeat.
 #
 # Two servers repeat an ID only if both make one in the same millisecond. To take
 # the luck out of that, each stops its clock at the same few instants and makes
@@ -16,7 +16,8 @@ use Test::More;
 
 our @EXPORT_OK = qw(run_scenarios);
 
-my $IDS_PER_INSTANT = 100;
+# Over half of a tick, so that two servers with one worker are sure to share some.
+my $IDS_PER_INSTANT = 2049;
 
 my %seen;
 my $last_instant = 0;
@@ -31,7 +32,7 @@ sub new_instants
 	return $first .. $last_instant;
 }
 
-# Inserts rows at each instant, and returns how many got an ID seen before.
+# Inserts rows at each instant, and returns at how many one got an ID seen before.
 sub repeats_at
 {
 	my ($member, @instants) = @_;
@@ -40,14 +41,15 @@ sub repeats_at
 	for my $instant (@instants)
 	{
 		$member->freeze_clock($instant);
-		$repeats += grep { $seen{$_}++ } split /\n/,
+		my @repeated = grep { $seen{$_}++ } split /\n/,
 		  $member->sql("INSERT INTO orders SELECT FROM generate_series(1, $IDS_PER_INSTANT) RETURNING id");
+		$repeats++ if @repeated;
 	}
 	$member->set_clock(0);
 	return $repeats;
 }
 
-# A switchover loses no WAL, so IDs go on rising in every mode.
+# A switchover loses no WAL, so IDs go on rising whatever the worker.
 sub switchover
 {
 	my ($cluster) = @_;
@@ -111,8 +113,8 @@ sub two_primaries
 	return $repeats;
 }
 
-# Takes the cluster through six timelines. Each server makes 100 IDs at each
-# instant, so "$shared" is 100 if they share a worker ID, and else 0.
+# Takes the cluster through six timelines. "$shared" is 1 if its members share
+# a worker ID, and else 0.
 sub run_scenarios
 {
 	my ($cluster, $shared) = @_;

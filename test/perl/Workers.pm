@@ -11,20 +11,28 @@ use Guarantee qw(@KINDS generate_sql);
 use IdgenCluster qw(point_at);
 use IdgenNode;
 
-our @EXPORT_OK = qw(automatic_node worker_of many_ids repeats);
+our @EXPORT_OK = qw(plain_node automatic_node worker_of many_ids repeats);
 
-# A running server with no worker ID and a clock that the test can move. It can
-# have standbys and subscribers.
+# A running server with no idgen setting, and a clock that the test can move. It
+# can have standbys and subscribers.
+sub plain_node
+{
+	my ($name, @conf) = @_;
+	my $node = IdgenNode->named($name);
+
+	$node->init(allows_streaming => 'logical');
+	$node->configure('autovacuum = off', 'log_statement = none', @conf);
+	$node->set_clock(0);
+	$node->start;
+	$node->sql('CREATE EXTENSION idgen');
+	return $node;
+}
+
+# The same with idgen.auto_worker, and perhaps a coordinator: a server, or itself.
 sub automatic_node
 {
 	my ($name, $mode, $coordinator, @conf) = @_;
-	my $node = IdgenNode->create(
-		$name,
-		fake_clock => 1,
-		init => [ allows_streaming => 'logical' ],
-		conf => join("\n",
-			'idgen.worker_id = -1', "idgen.auto_worker = $mode", 'autovacuum = off',
-			$coordinator ? 'idgen.coordinator = hq' : (), @conf));
+	my $node = plain_node($name, "idgen.auto_worker = $mode", $coordinator ? 'idgen.coordinator = hq' : (), @conf);
 
 	point_at($node, ref $coordinator ? $coordinator : $node) if $coordinator;
 	return $node;
@@ -39,7 +47,8 @@ sub worker_of
 	return $node->sql("SELECT snowflake_worker(snowflake_nextval('$layout'), '$layout')", %where);
 }
 
-# Fifty IDs of each kind, each with its kind's name.
+# Fifty IDs of each kind, each with its kind's name. That is over half of a tick
+# of hazelcast, so two servers with one worker and one clock are sure to share some.
 sub many_ids
 {
 	my ($node, %where) = @_;

@@ -37,5 +37,9 @@ SELECT snowflake_backfill('2025-03-01', NULL) OVER ();
 SELECT snowflake_backfill('2025-03-01', 1, NULL) OVER ();
 SELECT snowflake_backfill('2025-03-01', 1024) OVER ();
 SELECT snowflake_backfill('2020-03-01', 1) OVER ();
+SELECT snowflake_time(snowflake_backfill('2020-03-01', 1, layout) OVER (), layout) AS with_the_hint
+FROM CAST('default,epoch=2020-01-01' AS snowflake_layout) AS layout;
+SELECT snowflake_backfill('2001-03-01', 1, 'default,epoch=2019-01-01') OVER ();
+SELECT snowflake_backfill('-infinity', 1) OVER ();
 SELECT snowflake_backfill('infinity', 1) OVER ();
 SELECT snowflake_backfill(ends_at - interval '1 ms', 1) OVER () FROM snowflake_describe('default'), generate_series(0, 4096);

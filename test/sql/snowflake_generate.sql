@@ -56,6 +56,9 @@ BEGIN READ ONLY;
 SELECT snowflake_nextval();
 \echo :LAST_ERROR_SQLSTATE
 ROLLBACK;
+BEGIN READ ONLY;
+SELECT snowflake_generate('default', 1);
+ROLLBACK;
 
 -- These messages hold the time of day.
 \set VERBOSITY sqlstate
@@ -69,7 +72,22 @@ SELECT snowflake_lastval('default,epoch=2200-01-01');
 -- Each layout has its own last ID, and core's lastval() keeps its own.
 CREATE TEMP SEQUENCE plain START 42;
 SELECT nextval('plain');
-SELECT setval('idgen_reservation', 0) AS forces_a_renewal;
-ALTER SEQUENCE idgen_reservation NO CYCLE;
+ALTER SEQUENCE idgen_reservation RESTART; -- forces a renewal
 SELECT snowflake_nextval() AS first, snowflake_nextval('tsid') AS second \gset
 SELECT snowflake_lastval() = :first AS of_default, snowflake_lastval('tsid') = :second AS of_tsid, lastval();
+
+-- A pooler's next client does not see the last one's IDs, even after a call that failed.
+DISCARD PLANS;
+SELECT snowflake_lastval() = :first AS kept;
+DISCARD ALL;
+SELECT snowflake_lastval('tsid');
+SET idgen.worker_id = -1;
+SET idgen.auto_worker = leased;
+\set VERBOSITY sqlstate
+SELECT snowflake_generate();
+\set VERBOSITY default
+SELECT snowflake_lastval();
+RESET idgen.auto_worker;
+SELECT snowflake_generate() = snowflake_lastval() AS known_again;
+DISCARD SEQUENCES;
+SELECT snowflake_lastval();

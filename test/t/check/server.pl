@@ -101,7 +101,7 @@ follow_hint('idgen.worker_id');
 is($node->sql("$findings; SHOW idgen.worker_id"), 3, 'the hint changes it where it was set');
 
 is( $node->sql($findings, options => '-c idgen.coordinator=nowhere -c idgen.worker_id=-1'),
-	"error|idgen.worker_id\nerror|idgen.coordinator",
-	'with a coordinator, an unset worker ID is an error, and the coordinator is checked too');
+	'error|idgen.coordinator',
+	'the coordinator is checked too');
 
 done_testing();

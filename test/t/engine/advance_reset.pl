@@ -71,12 +71,12 @@ for my $policy (sort keys %POLICIES)
 	$_->quit for values %open;
 }
 
-my $UUIDS_AHEAD = "SELECT uuid_time(uuid_v7()) > now() + '1 min', uuid_time(uuid_v6()) > now() + '1 min'";
+my $UUIDS_AHEAD = 'SELECT ' . join ', ', map { "uuid_time($_) > now() + '1 min'" } 'uuid_v7()', 'uuid_v6()', "uuid_v1('02:00:00:00:00:07')";
 $node->set_clock($YEAR);
 $node->sql($UUIDS_AHEAD);
 $node->set_clock($elapsed);
-is($node->sql("SELECT FROM idgen_reset(); $UUIDS_AHEAD"), 't|t', 'UUIDs stay ahead, and do not fail');
-is($node->sql("SELECT FROM idgen_reset(false); $UUIDS_AHEAD"), 'f|f', 'until the reset');
+is($node->sql("SELECT FROM idgen_reset(); $UUIDS_AHEAD"), 'f|f|t', 'UUIDs return by themselves, unless they have a given node');
+is($node->sql("SELECT FROM idgen_reset(false); $UUIDS_AHEAD"), 'f|f|f', 'which takes the reset');
 
 $node->restart;
 $ids = ids_rise($ids, take_ids($node, db => 'second'), 'the reset outlasts a restart');

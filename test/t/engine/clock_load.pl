@@ -66,7 +66,9 @@ my $IS_WAITING = "SELECT wait_event_type = 'Extension' FROM pg_stat_activity WHE
 $node->freeze_clock($frozen);
 $waiter->query_safe(
 	"SET idgen.max_lead = 0; SET idgen.max_wait = 0;
-	 SELECT count(snowflake_nextval('hazelcast')) FROM generate_series(1, 64)");
+	 SELECT snowflake_nextval('hazelcast');
+	 SELECT count(snowflake_nextval('hazelcast'))
+	 FROM generate_series(1, 63 - snowflake_sequence(snowflake_lastval('hazelcast'), 'hazelcast'))");
 
 $node->send_on($waiter, "SELECT snowflake_nextval('hazelcast')");
 $node->await($IS_WAITING);
@@ -79,9 +81,9 @@ $waiter->{stderr} = '';
 
 $node->send_on($waiter, "SELECT snowflake_nextval('hazelcast')");
 $node->await($IS_WAITING);
-$node->freeze_clock($frozen + 0.002);
+$node->freeze_clock($frozen + 0.0015);
 like($waiter->query_safe("SELECT 'at', snowflake_sequence(snowflake_lastval('hazelcast'), 'hazelcast')"),
-	qr/^at[|]0$/m, 'the wait for a full tick ends with the first ID of a later one');
+	qr/^at[|]0$/m, 'the wait for a full tick ends with the first ID of the next');
 $waiter->quit;
 
 done_testing();

@@ -31,10 +31,10 @@ $node->run_pgbench('INSERT INTO bursts SELECT uuid_v7() FROM generate_series(1, 
 is($node->sql("SELECT count(DISTINCT $counter), extract(epoch FROM max(uuid_time(id))) - $now FROM bursts"),
 	'80000|0.001000', 'concurrent calls get distinct counts, and a full millisecond carries');
 
-$node->freeze_clock($now - 3600);
-is($node->sql('SET idgen.max_lead = 0; SELECT uuid_v7() > ALL (TABLE bursts)'),
-	't', 'version 7 rises after the clock steps back');
+is($node->sql('SET idgen.max_lead = 0; SELECT uuid_v7() > ALL (TABLE bursts)'), 't', 'which no idgen.max_lead takes for a step');
 
+# libfaketime does not reach parallel workers.
+$node->set_clock(0);
 $node->sql('CREATE TABLE numbers WITH (parallel_workers = 2) AS SELECT generate_series(1, 5000)');
 $node->backup('base');
 my $standby = IdgenNode->named('standby');
@@ -76,5 +76,14 @@ for my $server ($node, $standby)
 	} 1 .. 4;
 	is(scalar keys %words, 4800, "backends of the $name share no random bits");
 }
+
+my $LEADS = "SELECT round(extract(epoch FROM uuid_time(uuid_v7()) - now())), round(extract(epoch FROM uuid_time(uuid_v6()) - now()))";
+$node->freeze_clock($now = time + 100);
+$node->sql('CREATE TABLE ahead AS SELECT uuid_v7(); SELECT uuid_v6()');
+$node->freeze_clock($now - 14);
+is($node->sql("SELECT uuid_v7() > (TABLE ahead); $LEADS"), "t\n14|14", 'UUIDs rise through a step within idgen.max_lead');
+$node->freeze_clock($now - 16);
+is($node->sql($LEADS), '0|0', 'and return to the clock after a longer one');
+is($node->sql('SELECT uuid_v7() < uuid_v7(), uuid_v6() < uuid_v6()'), 't|t', 'from where they rise again');
 
 done_testing();

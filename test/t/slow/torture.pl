@@ -1,6 +1,7 @@
 
 # Clients record every ID they receive while faults strike at random. No ID may
-# come twice, or below one that was received before it.
+# come twice, or below one that was received before it. The worker is drawn for
+# most of the run, and set for the rest, when only the reservation protects IDs.
 #
 # TORTURE_SECONDS and TORTURE_SEED choose the run; see test/tools/torture.
 
@@ -19,8 +20,10 @@ my $node = IdgenNode->create(
 	'server0',
 	fake_clock => 1,
 	init => [ allows_streaming => 1 ],
-	conf => "restart_after_crash = on\nwal_keep_size = 128MB\nwal_writer_delay = 10s");
-my ($servers, $worker) = (1, 1);
+	conf => "idgen.worker_id = -1\nrestart_after_crash = on\nwal_keep_size = 128MB\nwal_writer_delay = 10s");
+my $servers = 1;
+my $worker = 0;      # 0 while it is drawn
+my $lost_wal;
 my $furthest = 0;    # the highest offset that the clock has had
 my %newest;          # by database and kind, of all finished rounds
 my @disorder;
@@ -47,12 +50,24 @@ sub restart
 	return;
 }
 
-# If the standby cannot fetch the primary's last WAL, it takes a new worker ID;
-# its IDs are then unique, but need not be in order with the primary's.
+# No layout draws the workers 1 to 4.
+sub switch_worker
+{
+	$worker = $worker ? 0 : pick(0, 1, 2, 3, 4);
+	$node->configure('idgen.worker_id = ' . ($worker || -1));
+	return restart('immediate');
+}
+
+# If the standby cannot fetch the primary's last WAL, a set worker ID is changed.
+# Its IDs are then unique, but need not be in order with the primary's.
 sub fail_over
 {
 	my ($with_wal) = @_;
 	my $old = $node;
+
+	# Only the latest failover is covered with certainty, so get past what earlier ones lost.
+	$old->set_clock($furthest += 35);
+	$old->sql('SELECT flake_generate()', db => $_) for @DATABASES;
 
 	$node = $old->copy('server' . $servers++, has_streaming => 1);
 	if ($with_wal)
@@ -61,8 +76,9 @@ sub fail_over
 	}
 	else
 	{
-		$worker = $worker % 31 + 1;
-		$node->configure("restore_command = ''", "idgen.worker_id = $worker");
+		$lost_wal = 1;
+		$worker = $worker % 4 + 1 if $worker;
+		$node->configure("restore_command = ''", 'idgen.worker_id = ' . ($worker || -1));
 	}
 	step_clock();
 	$node->start;
@@ -99,6 +115,7 @@ my %faults = (
 	'killed backend' => sub { $node->crash_backend; step_clock() },
 	'failover' => sub { fail_over(1) },
 	'failover losing WAL' => sub { fail_over(0) },
+	'set or drawn worker' => \&switch_worker,
 	'resets' => \&reset_elsewhere,
 	'advances' => sub { repeatedly("idgen_advance(clock_timestamp() + random() * interval '5 s')", pick(@DATABASES)) });
 
@@ -124,7 +141,6 @@ sub check_order
 sub round
 {
 	my ($fault) = @_;
-	my $worker_before = $worker;
 	my %stop = do {
 		local $ENV{PGOPTIONS} = $POLICIES{ pick(qw(borrow borrow borrow wait fail)) };
 		map { $_ => start_clients($node, 2, $_) } @DATABASES;
@@ -134,7 +150,8 @@ sub round
 	$faults{$fault}->();
 
 	check_order($_, record_ids($_, $stop{$_}->())) for @DATABASES;
-	%newest = () if $worker != $worker_before;
+	%newest = () if $lost_wal;
+	$lost_wal = 0;
 	return;
 }
 

@@ -1,22 +1,27 @@
 
-# The ways in which two servers come to make IDs for one table. Each is run with
-# clocks frozen at one time, where a shared worker is sure to repeat, so the modes
-# that do not cover a case show that the test can see a repeat.
+# The ways in which two servers come to make IDs for one table, with clocks frozen
+# at one time. Each is run with one set worker, which shows that the test can see
+# a repeat; with no idgen setting; and with a coordinator.
 
 use strict;
 use warnings;
 
+use IdgenCluster qw(point_at);
 use IdgenNode;
-use PostgreSQL::Test::Utils qw(system_or_bail);
+use PostgreSQL::Test::Utils qw(run_command system_or_bail);
 use Test::More;
-use Workers qw(automatic_node many_ids repeats);
+use Workers qw(plain_node many_ids repeats);
 
 my $hq = IdgenNode->create('hq');
-my $primary = automatic_node('primary', 'leased', $hq);
+my $primary = plain_node('primary');
 my $now = time + 1000;
+my $LEASED = '-c idgen.coordinator=hq';
+
+point_at($primary, $hq);
 
 # The copies are taken while the original holds a lease.
-$primary->sql('CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval()); INSERT INTO orders DEFAULT VALUES');
+$primary->sql('CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval()); INSERT INTO orders DEFAULT VALUES',
+	options => $LEASED);
 $primary->backup('backup');
 
 sub start_copy
@@ -30,16 +35,18 @@ sub start_copy
 	return $copy;
 }
 
-# The number of repeats under off, derived and leased. "draw" gets the options
-# that choose the mode, and returns IDs.
+my $COVERED = 'repeats none none';
+
+# Whether IDs repeat in each of the three ways. "draw" gets the options that choose
+# one, and returns IDs.
 sub repeats_by_mode
 {
 	my ($draw) = @_;
 
 	return join ' ', map {
 		$now += 100;
-		repeats($draw->(options => "-c idgen.auto_worker=$_" . ($_ eq 'leased' ? '' : ' -c idgen.coordinator='))) ? 'repeats' : 'none'
-	} qw(off derived leased);
+		repeats($draw->(options => $_)) ? 'repeats' : 'none'
+	} '-c idgen.worker_id=3', '', $LEASED;
 }
 
 sub side_by_side
@@ -55,10 +62,26 @@ sub side_by_side
 		});
 }
 
+# Where only chance keeps drawn workers apart, about one start in 1,400 is unlucky
+# here, nearly always for js53. Four in a row are not to be feared.
+sub side_by_side_by_chance
+{
+	my ($original, $copy) = @_;
+
+	for (1 .. 3)
+	{
+		my $result = side_by_side($original, $copy);
+
+		return $result if $result ne 'repeats repeats none';
+		$copy->restart;
+	}
+	return side_by_side($original, $copy);
+}
+
 my ($first, $second) = map { start_copy($_, has_streaming => 1) } qw(first second);
 $_->promote for $first, $second;
-is(side_by_side($primary, $first), 'repeats none none', 'a promoted standby, and its old primary that keeps writing');
-is(side_by_side($first, $second), 'repeats repeats none', 'two standbys, both promoted');
+is(side_by_side($primary, $first), $COVERED, 'a promoted standby, and its old primary that keeps writing');
+is(side_by_side_by_chance($first, $second), $COVERED, 'two standbys, both promoted');
 $second->stop('immediate');
 
 # The standby has none of the primary's WAL for these IDs, and its clock is behind.
@@ -77,12 +100,12 @@ is( repeats_by_mode(
 			}
 			return @ids;
 		}),
-	'repeats none none',
+	$COVERED,
 	'a failover that loses WAL');
 $first->stop('immediate');
 
 my $clone = start_copy('clone');
-is(side_by_side($primary, $clone), 'repeats repeats none', 'a base backup started as a second primary');
+is(side_by_side_by_chance($primary, $clone), $COVERED, 'a base backup started as a second primary');
 $clone->stop('immediate');
 
 is( repeats_by_mode(
@@ -96,22 +119,33 @@ is( repeats_by_mode(
 			$primary->freeze_clock($now + 50);
 			return @ids, many_ids($primary, %where);
 		}),
-	'repeats repeats none',
+	$COVERED,
 	'idgen_reset(), and then the same time again');
 
 # Replication needs clocks that run.
 $primary->set_clock($now + 100 - time);
 $now += 1000;
 $primary->sql('CREATE PUBLICATION orders FOR TABLE orders');
-my $peer = automatic_node('peer', 'leased', $hq);
+my $peer = plain_node('peer');
+point_at($peer, $hq);
 $peer->sql(
 	"CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_nextval());
 	 CREATE SUBSCRIPTION orders CONNECTION '@{[ $primary->connstr ]} dbname=postgres' PUBLICATION orders");
 $peer->await('SELECT count(*) = 1 FROM orders');
-like($peer->sql('SELECT hint FROM idgen_check()', options => '-c idgen.auto_worker=derived -c idgen.coordinator='),
-	qr/idgen.auto_worker = leased/, 'the check tells a subscriber that a derived worker is not enough');
+for my $side ([ $peer, 'publisher' ], [ $primary, 'subscriber' ])
+{
+	my ($node, $other) = @$side;
+	my $findings = "SELECT severity, problem FROM idgen_check() WHERE subject = 'idgen.worker_id' AND problem ~ 'chance'";
+
+	like($node->sql($findings), qr/^warning[|].* and its $other differ only by chance/, "the check knows of the $other");
+	is($node->sql($findings, options => $_), '', "and is content with $_") for $LEASED, '-c idgen.worker_id=3';
+}
 $peer->sql('DROP SUBSCRIPTION orders');
-is(side_by_side($primary, $peer), 'repeats repeats none', 'the two sides of logical replication');
+is(side_by_side_by_chance($primary, $peer), $COVERED, 'the two sides of logical replication');
+
+$peer->sql('DROP TABLE orders; DROP EXTENSION idgen, dblink CASCADE');
+$peer->sql((run_command([ 'pg_dump', '--no-publications', $primary->connstr('postgres') ]))[0]);
+is(side_by_side_by_chance($primary, $peer), $COVERED, 'a restored dump beside its original');
 $peer->stop('immediate');
 
 # pg_createsubscriber came with 17. Before that, these are the steps that it takes.
@@ -136,6 +170,6 @@ else
 		"CREATE SUBSCRIPTION orders CONNECTION '@{[ $primary->connstr ]} dbname=postgres' PUBLICATION orders WITH (copy_data = false)");
 }
 is($green->sql('SELECT count(*) FROM pg_subscription'), 1, 'a standby has become a subscriber');
-is(side_by_side($primary, $green), 'repeats none none', 'the cutover to it');
+is(side_by_side($primary, $green), $COVERED, 'the cutover to it');
 
 done_testing();

@@ -1,5 +1,5 @@
 
-# Without automatic workers a failover repeats IDs, and the scenarios see that.
+# With one worker ID for all members a failover repeats IDs, and the scenarios see that.
 
 use strict;
 use warnings;
@@ -9,8 +9,8 @@ use PatroniScenarios qw(run_scenarios);
 use Test::More;
 
 my $cluster = PatroniCluster->create;
-$cluster->set_parameters('idgen.auto_worker' => 'off');
-run_scenarios($cluster, 100);
+$cluster->set_parameters('idgen.worker_id' => 7);
+run_scenarios($cluster, 1);
 
 sub workers
 {
