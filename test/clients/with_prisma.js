@@ -1,7 +1,7 @@
 // idgen through Prisma's client and db push, on its engines that need no download.
 'use strict';
 
-const { spawnSync } = require('child_process');
+const { spawn } = require('child_process');
 const fs = require('fs');
 const os = require('os');
 const path = require('path');
@@ -44,23 +44,29 @@ const AS_TEXT = { 18: 25, 19: 25, 1003: 1009 };
 Result.prototype.addFields = function (fields) {
   addFields.call(this, fields.map((f) => ({ ...f, dataTypeID: AS_TEXT[f.dataTypeID] || f.dataTypeID })));
 };
-const adapter = async () => new PrismaPg({ allowExitOnIdle: true });
-module.exports = { experimental: { adapter: true }, engine: 'js', adapter };`;
+module.exports = { experimental: { adapter: true }, engine: 'js', adapter: async () => new PrismaPg({}) };`;
 
 const project = fs.mkdtempSync(path.join(os.tmpdir(), 'prisma-'));
 let db;
 
-// The variables keep it from asking any other host for news or engines.
+// The variables keep it from asking any other host for news or engines. It lingers
+// for a minute after it has reported success, so it is stopped then.
 async function prisma(models, ...args) {
   fs.writeFileSync(path.join(project, 'schema.prisma'), HEADER + models);
-  const { status, stdout, stderr } = spawnSync(process.execPath, [require.resolve('prisma/build/index.js'), ...args], {
+  const child = spawn(process.execPath, [require.resolve('prisma/build/index.js'), ...args], {
     cwd: project,
-    encoding: 'utf8',
     env: { ...process.env, CHECKPOINT_DISABLE: '1', PRISMA_ENGINES_MIRROR: 'http://127.0.0.1:1' },
   });
-  if (status !== 0) {
-    throw new Error(stdout + stderr);
+  let output = '';
+  child.stderr.on('data', (text) => { output += text; });
+  for await (const text of child.stdout) {
+    output += text;
+    if (/in sync with|Generated Prisma Client/.test(output)) {
+      child.kill('SIGKILL');
+      return;
+    }
   }
+  throw new Error(output);
 }
 
 const push = (models) => prisma(models, 'db', 'push', '--accept-data-loss', '--skip-generate');
