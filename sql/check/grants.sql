@@ -9,7 +9,7 @@ AS $$
 $$;
 COMMENT ON FUNCTION idgen_members(pg_catalog.regclass) IS 'internal: the extension''s objects in a catalog';
 
--- The script itself lets the database's owner write, since a restore has to.
+-- The script itself lets the database's owner write, since a restore has to, and truncate, which loses nothing.
 CREATE FUNCTION idgen_relation_grants()
 	RETURNS TABLE (object pg_catalog.text, grantee pg_catalog.oid, privilege pg_catalog.text, danger pg_catalog.text)
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -26,7 +26,7 @@ AS $$
 		AND (relkind = 'S' OR pg_relation_is_updatable(oid, false) <> 0)
 		AND privilege_type <> 'SELECT'
 		AND NOT (grantee = 'pg_database_owner'::regrole AND (
-			(relkind, privilege_type) IN (('S', 'UPDATE'), ('r', 'INSERT'))
+			(relkind, privilege_type) IN (('S', 'UPDATE'), ('r', 'INSERT'), ('r', 'TRUNCATE'))
 			OR (relname, privilege_type) = ('sequencer_ranges', 'DELETE')))
 $$;
 COMMENT ON FUNCTION idgen_relation_grants() IS 'internal: rights to change idgen''s tables and sequence, beyond its own';
@@ -75,5 +75,6 @@ AS $$
 		format('DROP TRIGGER %I ON %s; -- as a superuser', tgname, tgrelid::regclass)
 	FROM pg_trigger
 	WHERE tgrelid = ANY (ARRAY(SELECT @extschema@.idgen_members('pg_class'::regclass))) AND tgenabled = 'O' AND NOT tgisinternal
+		AND tgfoid <> ALL (ARRAY(SELECT @extschema@.idgen_members('pg_proc'::regclass)))
 $$;
 COMMENT ON FUNCTION idgen_check_triggers() IS 'internal: the rows of idgen_check() on triggers on idgen''s own tables';
