@@ -49,8 +49,8 @@ $(OBJS): $(call sources,src/*.h src/*/*.h src/*/*/*.h) idgen.control | $(addsuff
 $(EXTENSION_SCRIPTS): sql/idgen--%.sql: $(filter-out $(DATA_built),$(call sources,sql/* sql/*/* sql/*/*/*)) | sql/.dir
 	$(TOP)/sql/assemble $* >$@
 
-idgen_portable.sql: $(call sources,sql/assemble sql/portable/*)
-	$(TOP)/sql/assemble portable >$@
+idgen_portable.sql: $(filter-out $(DATA_built),$(call sources,portable/* portable/*/* sql/* sql/*/*))
+	$(TOP)/portable/assemble >$@
 
 # The second library has a makefile of its own.
 LIBPQ_GOALS = all-libpq install-libpq uninstall-libpq clean-libpq
