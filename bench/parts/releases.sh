@@ -27,7 +27,7 @@ best_seconds() {
 }
 
 part_releases() {
-	local round call db databases
+	local round call db databases options
 	create_released_database
 	sql -c 'CREATE TABLE release_runs (round int, call text, db text, seconds float8)'
 	for round in $(seq 21); do
@@ -39,6 +39,9 @@ part_releases() {
 			done
 		done
 		for db in "${databases[@]}"; do
+			options='-c idgen.worker_id=-1 -c idgen.auto_worker=derived'
+			[ "$db" = postgres ] || options=
+			printf '%s\tdrawn worker, against a set one\t%s\t%s\n' "$round" "$db" "$(PGOPTIONS=$options best_seconds "$db" 'snowflake_nextval()')"
 			printf '%s\tfirst ID\t%s\t%s\n' "$round" "$db" "$(first_call_ms "$db" 'snowflake_nextval()')"
 		done
 	done >"$SANDBOX/release_runs"

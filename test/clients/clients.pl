@@ -22,6 +22,7 @@ my @clients = (
 	[ typeorm => 'node', 'with_typeorm.js' ],
 	[ sequelize => 'node', 'with_sequelize.js' ],
 	[ knex => 'node', 'with_knex.js' ],
+	[ application_ids => 'node', 'application_ids.js' ],
 	[ psycopg => '/usr/bin/python3', 'with_psycopg.py' ],
 	[ sqlalchemy => '/usr/bin/python3', 'with_sqlalchemy.py' ],
 	[ alembic => '/usr/bin/python3', 'with_alembic.py' ],
@@ -47,6 +48,7 @@ for my $client (@clients)
 	my ($output, $errors);
 
 	$node->sql("CREATE DATABASE $name OWNER app");
+	$node->sql("ALTER DATABASE $name SET idgen.worker_id = -1") if $name eq 'application_ids';
 	local @ENV{qw(PGHOST PGPORT PGDATABASE PGUSER PGPASSWORD)} = ('127.0.0.1', $node->port, $name, 'app', $password);
 	my $finished = IPC::Run::run([ $interpreter, "test/clients/$program" ], '>', \$output, '2>', \$errors);
 
@@ -61,7 +63,7 @@ for my $client (@clients)
 
 # The manual recommends only what has just run. Spaces and line breaks may differ.
 my $programs = join '', map { slurp_file($_) =~ s/\s//gr } glob 'test/clients/*.{js,py,rb,java}';
-my @examples = code_blocks('orms', 'js|prisma|python|ruby|java');
+my @examples = map { code_blocks($_, 'js|prisma|python|ruby|java') } qw(orms several-servers);
 
 cmp_ok(scalar @examples, '>', 5, "the manual's examples are found");
 for my $paragraph (map { split /\n\n+/ } @examples)
