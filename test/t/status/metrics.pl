@@ -48,7 +48,8 @@ my $id = 'SELECT snowflake_generate()';
 counts($id, 'lease_waits');
 counts("SELECT sequencer_nextval('tickets')", 'range_waits');
 counts("$id, sequencer_nextval('tickets'), flake_generate()");
-is_deeply([ @{ metrics($node) }{qw(worker_id lease_left_seconds reserved_until_seconds)} ], [ 1, 4, $now + 1 ], 'with a lease');
+is_deeply([ @{ metrics($node) }{qw(worker_id lease_left_seconds reserved_until_seconds)} ],
+	[ $hq->sql('SELECT worker FROM idgen_leases'), 4, $now + 1 ], 'with a lease');
 
 counts("SET idgen.max_lead = 0; $id FROM generate_series(1, 5000)", qw(waits rate_waits));
 counts("SET idgen.worker_id = 5000; $id", 'worker_errors');
