@@ -191,4 +191,39 @@ rte_column_aliases(const RangeTblEntry *rte)
 	from##2timestamptz_opt_overflow(value, &(int){0})
 #endif
 
+/* What the online conversion calls. */
+#if PG_VERSION_NUM < 160000
+#define RelationAssumeNewRelfilelocator RelationAssumeNewRelfilenode
+#define RelationSetNewRelfilenumber RelationSetNewRelfilenode
+#define rd_newRelfilelocatorSubid rd_newRelfilenodeSubid
+#endif
+
+#if PG_VERSION_NUM < 190000
+#define TupleDescFinalize(columns) ((void) 0)
+#endif
+
+#if PG_VERSION_NUM >= 170000
+#define reindex_table(relid, params) reindex_relation(NULL, relid, 0, params)
+#else
+#define reindex_table(relid, params) reindex_relation(relid, 0, params)
+#endif
+
+/* Neither checks the user's rights. */
+#if PG_VERSION_NUM >= 190000
+#define define_index(relid, stmt)                                              \
+	DefineIndex(NULL, relid, stmt, 0, 0, 0, -1, false, false, false, false, true)
+#define insert_index_tuples(target, slot, estate)                              \
+	ExecInsertIndexTuples(target, estate, 0, slot, NIL, NULL)
+#elif PG_VERSION_NUM >= 160000
+#define define_index(relid, stmt)                                              \
+	DefineIndex(relid, stmt, 0, 0, 0, -1, false, false, false, false, true)
+#define insert_index_tuples(target, slot, estate)                              \
+	ExecInsertIndexTuples(target, slot, estate, false, false, NULL, NIL, false)
+#else
+#define define_index(relid, stmt)                                              \
+	DefineIndex(relid, stmt, 0, 0, 0, false, false, false, false, true)
+#define insert_index_tuples(target, slot, estate)                              \
+	ExecInsertIndexTuples(target, slot, estate, false, false, NULL, NIL)
+#endif
+
 #endif /* IDGEN_COMPAT_H */
