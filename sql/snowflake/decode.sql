@@ -38,23 +38,27 @@ COMMENT ON FUNCTION snowflake_make(pg_catalog.timestamptz, integer, integer, int
 -- Bounds have no default layout: with the wrong one, a DELETE empties the table.
 
 CREATE FUNCTION snowflake_min(generated_at pg_catalog.timestamptz, layout snowflake_layout) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_min' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_min' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_min(pg_catalog.timestamptz, snowflake_layout) IS
 	'the first ID of the tick that holds that time, or of the layout''s nearest tick';
 
 CREATE FUNCTION snowflake_max(generated_at pg_catalog.timestamptz, layout snowflake_layout) RETURNS bigint
-	AS 'MODULE_PATHNAME', 'idgen_snowflake_max' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_snowflake_max' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	SUPPORT idgen_decoder_support;
 COMMENT ON FUNCTION snowflake_max(pg_catalog.timestamptz, snowflake_layout) IS
 	'the last ID of the tick that holds that time, or of the layout''s nearest tick';
 
+-- As layout_first_id() in C. This is SQL so that snowflake_in_range works in a backend that still has 1.1's library.
 CREATE FUNCTION idgen_layout_first_id(layout snowflake_layout) RETURNS bigint
-	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN CASE layout WHEN 'default' THEN 4503599627370496 WHEN 'js53' THEN 1099511627776 ELSE 0 END;
 COMMENT ON FUNCTION idgen_layout_first_id(snowflake_layout) IS 'internal: the smallest number that is an ID of the layout';
 
 -- Not STRICT, which would keep the planner from inlining the AND.
 CREATE FUNCTION snowflake_in_range(
 	id bigint, since pg_catalog.timestamptz, until pg_catalog.timestamptz, layout snowflake_layout) RETURNS boolean
-	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE SUPPORT idgen_decoder_support
 	RETURN id OPERATOR(pg_catalog.>=) pg_catalog.int8larger(snowflake_min(since, layout), idgen_layout_first_id(layout))
 		AND id OPERATOR(pg_catalog.<) snowflake_min(until, layout);
 COMMENT ON FUNCTION snowflake_in_range(bigint, pg_catalog.timestamptz, pg_catalog.timestamptz, snowflake_layout) IS

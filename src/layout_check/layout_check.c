@@ -1,209 +1,105 @@
 /*
  * layout_check.c
- *		Noticing that a column is decoded with a layout that is not its own.
+ *		When layouts are compared; see idgen.check_layouts.
  *
- * A bigint does not say what layout it has, and a forgotten layout argument
- * gives times that are years off.  The column's default does say, so we compare
- * the two while the statement is planned; see idgen.check_layouts.
+ * A statement is searched once, when the planner first comes to a decoder or a
+ * bound, so that other statements cost nothing.  The planner simplifies copies
+ * of expressions, so at that moment the statement still holds all such calls.
+ *
+ * New indexes and generated columns are checked when their transaction commits.
+ * There is no hook for the end of a statement that loads this library, and
+ * CREATE TABLE adds its foreign keys last.
  */
 #include "postgres.h"
 
 #include "compat.h"
 
-#include "access/relation.h"
+#include "access/htup_details.h"
+#include "access/xact.h"
+#include "catalog/objectaccess.h"
+#include "catalog/pg_attrdef.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_index.h"
 #include "nodes/supportnodes.h"
-#include "rewrite/rewriteHandler.h"
+#include "optimizer/planner.h"
+#include "tcop/pquery.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/rel.h"
+#include "utils/memutils.h"
+#include "utils/plancache.h"
+#include "utils/syscache.h"
 
-#include "format/snowflake/layout.h"
-#include "layout_check/column_origin.h"
+#include "format/snowflake/snowflake.h"
+#include "layout_check/column_layouts.h"
 #include "layout_check/layout_check.h"
-#include "util/generator_call.h"
+#include "layout_check/mismatch.h"
 
-#define FIELD_MASK(field) (1 << (field))
+#define CHECK_OFF 0
 
-typedef struct Decoder
+typedef struct Statement
 {
-	const char *name;
-	int layout_fields; /* a FIELD_MASK of each field that it reads */
-} Decoder;
+	Query *query;
+	ParamListInfo params;
+} Statement;
 
-static const Decoder decoders[] = {
-	{"snowflake_time", FIELD_MASK(FIELD_TIME)},
-	{"snowflake_worker", FIELD_MASK(FIELD_WORKER)},
-	{"snowflake_sequence", FIELD_MASK(FIELD_SEQUENCE)},
-	{"snowflake_datacenter", FIELD_MASK(FIELD_DATACENTER)},
-	{"snowflake_decode", FIELD_MASK(NUM_FIELDS) - 1},
-};
-
-typedef enum CheckLayouts
+typedef struct NewObject
 {
-	CHECK_LAYOUTS_OFF,
-	CHECK_LAYOUTS_WARNING,
-	CHECK_LAYOUTS_ERROR
-} CheckLayouts;
+	Oid relation;
+	AttrNumber column; /* that got an expression; 0 if the relation is new */
+	int elevel;
+} NewObject;
 
-static int idgen_check_layouts = CHECK_LAYOUTS_WARNING;
+static int check_layouts = ERROR; /* CHECK_OFF, or the level of our message */
+static bool has_lenient_plans; /* did we let a statement pass at a lower level? */
 
-void
-layout_check_define_settings(void)
+static Statement planning; /* the innermost one in our planner hook */
+static Query *checked;	   /* the last one, for as long as its memory lasts */
+static List *new_objects;  /* of NewObject, in TopTransactionContext */
+
+static planner_hook_type next_planner_hook;
+static object_access_hook_type next_object_access_hook;
+
+/* A dump may hold a mistake and must restore.  It turns check_function_bodies off. */
+static int
+current_elevel(void)
 {
-	static const struct config_enum_entry options[] = {
-		{"off", CHECK_LAYOUTS_OFF, false},
-		{"warning", CHECK_LAYOUTS_WARNING, false},
-		{"error", CHECK_LAYOUTS_ERROR, false},
-		{NULL, 0, false},
-	};
-
-	DefineCustomEnumVariable("idgen.check_layouts",
-							 "What happens when a column is decoded with a layout that is not its own.",
-							 NULL, &idgen_check_layouts, idgen_check_layouts,
-							 options, PGC_USERSET, GUC_ALLOW_IN_PARALLEL, NULL,
-							 NULL, NULL);
-}
-
-/* The statement that was last warned about, for as long as its memory lasts. */
-static PlannerGlobal *warned_statement;
-
-static void
-forget_statement(void *statement)
-{
-	if (warned_statement == statement)
-		warned_statement = NULL;
+	return check_function_bodies ? check_layouts : Min(check_layouts, WARNING);
 }
 
 static void
-remember_statement(PlannerInfo *root)
+forget_query(void *query)
 {
-	MemoryContextCallback *callback =
-		MemoryContextAlloc(root->planner_cxt, sizeof(MemoryContextCallback));
-
-	callback->func = forget_statement;
-	callback->arg = root->glob;
-	MemoryContextRegisterResetCallback(root->planner_cxt, callback);
-	warned_statement = root->glob;
-}
-
-static const Decoder *
-find_decoder(Oid function)
-{
-	const char *name = get_func_name(function);
-
-	for (size_t i = 0; i < lengthof(decoders); i++)
-	{
-		if (strcmp(name, decoders[i].name) == 0)
-			return &decoders[i];
-	}
-	return NULL;
-}
-
-/* NULL unless the argument is a constant. */
-static const Layout *
-constant_layout(Node *argument)
-{
-	if (!IsA(argument, Const) || ((Const *) argument)->constisnull)
-		return NULL;
-	return (const Layout *) DatumGetPointer(((Const *) argument)->constvalue);
-}
-
-/* NULL unless the column's default is a call of a Snowflake generator. */
-static const Layout *
-layout_of_default(const ColumnOrigin *column)
-{
-	Relation table = relation_open(column->table, AccessShareLock);
-	Node *expression = build_column_default(table, column->number);
-	GeneratorCall found;
-
-	relation_close(table, NoLock);
-	if (!find_generator_call(expression, &found) || !found.is_bare ||
-		strcmp(found.generator->kind, "snowflake") != 0)
-		return NULL;
-	return constant_layout(linitial(generator_arguments(found.call)));
-}
-
-static bool
-field_differs(const Layout *used, const Layout *own, LayoutField field)
-{
-	if (layout_shift(used, field) != layout_shift(own, field))
-		return true;
-	if (field == FIELD_TIME)
-		return used->epoch_ms != own->epoch_ms || used->unit != own->unit;
-	return used->bits[field] != own->bits[field];
-}
-
-static bool
-result_differs(const Decoder *decoder, const Layout *used, const Layout *own)
-{
-	/* A decoder gives NULL for an ID that is wider than its layout. */
-	if (layout_total_bits(used) < layout_total_bits(own))
-		return true;
-	for (int field = 0; field < NUM_FIELDS; field++)
-	{
-		if ((decoder->layout_fields & FIELD_MASK(field)) &&
-			field_differs(used, own, field))
-			return true;
-	}
-	return false;
+	if (checked == query)
+		checked = NULL;
 }
 
 static void
-report_mismatch(const Decoder *decoder, const ColumnOrigin *column,
-				const Layout *used, const Layout *own)
+check_statement(Statement statement)
 {
-	const char *name = get_attname(column->table, column->number, false);
+	MemoryContext context;
+	MemoryContextCallback *callback;
+	int elevel = current_elevel();
 
-	ereport(idgen_check_layouts == CHECK_LAYOUTS_ERROR ? ERROR : WARNING,
-			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("column \"%s\" of \"%s\" has layout \"%s\", but is decoded with layout \"%s\"",
-				   name, get_rel_name(column->table), layout_text(own), layout_text(used)),
-			errdetail("The column's default makes IDs that %s() will misread.", decoder->name),
-			errhint("Write %s(%s, %s). If the other layout is intended, set idgen.check_layouts to \"off\".",
-					decoder->name, quote_identifier(name), quote_literal_cstr(layout_text(own))));
-}
-
-/* Checks a call that the planner is simplifying. */
-static void
-check_layout(PlannerInfo *root, FuncExpr *call)
-{
-	const Decoder *decoder;
-	const Layout *used;
-	ListCell *cell;
-
-	/*
-	 * Once the planner has set up its tables, it has been through all that the
-	 * user wrote.  What follows is constraints, and copies for partitions.
-	 */
-	if (idgen_check_layouts == CHECK_LAYOUTS_OFF || root->parse == NULL ||
-		root->simple_rel_array != NULL || root->glob == warned_statement)
+	if (statement.query == NULL || statement.query == checked)
+		return;
+	has_lenient_plans |= check_layouts != ERROR;
+	if (elevel == CHECK_OFF)
 		return;
 
-	decoder = find_decoder(call->funcid);
-	if (decoder == NULL)
-		return;
-	used = constant_layout(lsecond(call->args));
-	if (used == NULL)
-		return;
+	context = GetMemoryChunkContext(statement.query);
+	callback = MemoryContextAlloc(context, sizeof(MemoryContextCallback));
+	*callback = (MemoryContextCallback){.func = forget_query,
+										.arg = statement.query};
+	MemoryContextRegisterResetCallback(context, callback);
+	checked = statement.query;
 
-	foreach (cell, column_origins(root, linitial(call->args)))
-	{
-		const Layout *own = layout_of_default(lfirst(cell));
-
-		if (own != NULL && result_differs(decoder, used, own))
-		{
-			report_mismatch(decoder, lfirst(cell), used, own);
-			remember_statement(root);
-			return;
-		}
-	}
+	check_query_layouts(statement.query, statement.params, elevel);
 }
 
 /*
- * The support function of the decoders.  The planner calls it while it
- * simplifies the query, and so loads the library in time for the hook.  It
- * cannot do the rewriting itself, since it is shown the call without the
- * comparison.
+ * The support function of the decoders and bounds.  The planner calls it while
+ * it simplifies the query, and so loads the library in time for the hooks of
+ * src/planner.
  */
 SQL_FUNCTION(idgen_decoder_support);
 Datum
@@ -211,13 +107,169 @@ idgen_decoder_support(PG_FUNCTION_ARGS)
 {
 	SupportRequestSimplify *request =
 		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
+	PlannerInfo *root = IsA(request, SupportRequestSimplify) ? request->root
+															 : NULL;
 
-	if (IsA(request, SupportRequestSimplify) && request->root != NULL)
-		check_layout(request->root, request->fcall);
+	/* Once the planner has set up its tables, it has moved on to their constraints. */
+	if (root != NULL && root->simple_rel_array == NULL)
+	{
+		while (root->parent_root != NULL)
+			root = root->parent_root;
+		check_statement((Statement){root->parse, root->glob->boundParams});
+	}
 	PG_RETURN_POINTER(NULL);
+}
+
+/* The planner computes a bound of constants without asking its support function. */
+static void
+check_on_bound(void)
+{
+	Statement statement = planning;
+
+	planning.query = NULL;
+	check_statement(statement);
+}
+
+static PlannedStmt *
+remember_statement(PLANNER_HOOK_PARAMETERS)
+{
+	const Statement outer = planning;
+	PlannedStmt *plan;
+
+	planning = (Statement){parse, params};
+	PG_TRY();
+	{
+		plan = (next_planner_hook ? next_planner_hook
+								  : standard_planner)(PLANNER_HOOK_ARGUMENTS);
+	}
+	PG_FINALLY();
+	{
+		planning = outer;
+	}
+	PG_END_TRY();
+	return plan;
+}
+
+/* What the server copies or rebuilds is not new, and may keep its mistake. */
+static void
+remember_object(ObjectAccessType access, Oid class, Oid object, int column,
+				void *detail)
+{
+	MemoryContext caller;
+	NewObject *new;
+
+	if (next_object_access_hook != NULL)
+		next_object_access_hook(access, class, object, column, detail);
+
+	if (access != OAT_POST_CREATE ||
+		class != (column == 0 ? RelationRelationId : AttrDefaultRelationId) ||
+		((ObjectAccessPostCreate *) detail)->is_internal ||
+		check_layouts == CHECK_OFF ||
+		(ActivePortal != NULL && ActivePortal->commandTag == CMDTAG_REINDEX))
+		return;
+
+	caller = MemoryContextSwitchTo(TopTransactionContext);
+	new = palloc(sizeof(NewObject));
+	*new = (NewObject){object, (AttrNumber) column, current_elevel()};
+	new_objects = lappend(new_objects, new);
+	MemoryContextSwitchTo(caller);
+}
+
+static Node *
+index_part(HeapTuple index, AttrNumber which)
+{
+	bool isnull;
+	Datum stored = SysCacheGetAttr(INDEXRELID, index, which, &isnull);
+
+	return isnull ? NULL : stringToNode(TextDatumGetCString(stored));
+}
+
+/* Here and below, what a partition has from its parent is not new either. */
+static void
+check_index(const NewObject *new)
+{
+	HeapTuple index = SearchSysCacheCopy1(INDEXRELID,
+										  ObjectIdGetDatum(new->relation));
+
+	if (index != NULL && !get_rel_relispartition(new->relation))
+		check_table_layouts(((Form_pg_index) GETSTRUCT(index))->indrelid,
+							(Node *) list_make2(index_part(index,
+														   Anum_pg_index_indexprs),
+												index_part(index,
+														   Anum_pg_index_indpred)),
+							new->elevel);
+}
+
+static void
+check_column(const NewObject *new)
+{
+	HeapTuple row = SearchSysCacheCopyAttNum(new->relation, new->column);
+	Form_pg_attribute column = row ? (Form_pg_attribute) GETSTRUCT(row) : NULL;
+
+	if (column != NULL && column->attgenerated && column->attinhcount == 0)
+		check_table_layouts(new->relation,
+							column_expression(new->relation, new->column),
+							new->elevel);
+}
+
+/* An object that was dropped or rolled back since is not found. */
+static void
+check_new_objects(XactEvent event, void *unused)
+{
+	List *objects = new_objects;
+	ListCell *cell;
+
+	new_objects = NIL;
+	if (objects == NIL ||
+		(event != XACT_EVENT_PRE_COMMIT && event != XACT_EVENT_PRE_PREPARE))
+		return;
+	CommandCounterIncrement();
+	foreach (cell, objects)
+	{
+		const NewObject *new = lfirst(cell);
+
+		if (new->column == 0)
+			check_index(new);
+		else
+			check_column(new);
+	}
+}
+
+/* Statements that were planned at a lower level must be checked again. */
+static void
+assign_check_layouts(int level, void *extra)
+{
+	if (has_lenient_plans && level > check_layouts)
+	{
+		ResetPlanCache();
+		has_lenient_plans = false;
+	}
+}
+
+void
+layout_check_define_settings(void)
+{
+	static const struct config_enum_entry options[] = {
+		{"off", CHECK_OFF, false},
+		{"warning", WARNING, false},
+		{"error", ERROR, false},
+		{NULL, 0, false},
+	};
+
+	DefineCustomEnumVariable("idgen.check_layouts",
+							 "What happens when a column is decoded with a layout that is not its own.",
+							 NULL, &check_layouts, ERROR, options, PGC_USERSET,
+							 GUC_ALLOW_IN_PARALLEL, NULL, assign_check_layouts,
+							 NULL);
 }
 
 void
 layout_check_install_hooks(void)
 {
+	next_planner_hook = planner_hook;
+	planner_hook = remember_statement;
+	next_object_access_hook = object_access_hook;
+	object_access_hook = remember_object;
+	snowflake_bound_hook = check_on_bound;
+	RegisterXactCallback(check_new_objects, NULL);
 }

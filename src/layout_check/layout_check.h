@@ -1,6 +1,6 @@
 /*
  * layout_check.h
- *		Noticing that a column is decoded with a layout that is not its own.
+ *		When layouts are compared; see idgen.check_layouts.
  */
 #ifndef IDGEN_LAYOUT_CHECK_H
 #define IDGEN_LAYOUT_CHECK_H

@@ -111,8 +111,10 @@ layout_max(const Layout *layout, LayoutField field)
 static inline int64
 layout_first_id(const Layout *layout)
 {
-	static const Layout standard = {
-		DEFAULT_EPOCH_MS, TICK_1MS, {0, 10, 12, 41}, {0, 12, 0}};
+	static const Layout standard = {DEFAULT_EPOCH_MS,
+									TICK_1MS,
+									{0, 10, 12, 41},
+									{0, 12, 0}};
 	static const Layout js53 = {JS53_EPOCH_MS, TICK_1S, {0, 5, 16, 32}, {0, 0, 5}};
 
 	if (layout_equal(layout, &standard))

@@ -206,13 +206,6 @@ idgen_layout_bits(PG_FUNCTION_ARGS)
 	return return_record(fcinfo, values, nulls, lengthof(values));
 }
 
-SQL_FUNCTION(idgen_layout_first_id);
-Datum
-idgen_layout_first_id(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_INT64(layout_first_id(PG_GETARG_LAYOUT(0)));
-}
-
 static Layout *
 layout_or_error(const LayoutSpec *spec)
 {

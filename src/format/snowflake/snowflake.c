@@ -14,6 +14,8 @@
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
 
+void (*snowflake_bound_hook)(void);
+
 void
 snowflake_report_field_overflow(const Layout *layout, LayoutField field,
 								int value, const char *setting)
@@ -198,6 +200,8 @@ first_id(const Layout *layout, TimestampTz time)
 	int64 ticks = TIMESTAMP_IS_NOEND(time) ? last_tick
 										   : ticks_until(layout, time);
 
+	if (snowflake_bound_hook != NULL)
+		snowflake_bound_hook();
 	return layout_pack(layout, Min(Max(ticks, 0), last_tick), 0, 0, 0);
 }
 

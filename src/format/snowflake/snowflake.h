@@ -9,6 +9,9 @@
 
 #include "format/snowflake/layout.h"
 
+/* If set, snowflake_min() and snowflake_max() call this. */
+extern void (*snowflake_bound_hook)(void);
+
 /* "setting" names where the value came from, or is NULL for an argument. */
 extern void snowflake_report_field_overflow(const Layout *layout,
 											LayoutField field, int value,

@@ -1,6 +1,6 @@
 /*
- * column_origin.c
- *		Following a column through views and subqueries to its tables.
+ * origin.c
+ *		Following a value through views and subqueries to where it comes from.
  *
  * Throughout, "queries" lists the query that an expression belongs to, and then
  * those around it, so that it can be indexed by varlevelsup.
@@ -10,9 +10,11 @@
 #include "compat.h"
 
 #include "miscadmin.h"
+#include "nodes/pathnodes.h"
 #include "parser/parsetree.h"
+#include "utils/fmgroids.h"
 
-#include "layout_check/column_origin.h"
+#include "layout_check/origin.h"
 
 typedef struct Search
 {
@@ -20,7 +22,7 @@ typedef struct Search
 	List *visited; /* the target entries that were followed already */
 } Search;
 
-static void follow_expression(Search *search, List *queries, Expr *expr);
+static void follow_expression(Search *search, List *queries, Node *node);
 
 /* "outer" lists the queries around this one. */
 static void
@@ -45,7 +47,7 @@ follow_output(Search *search, List *outer, Query *query, AttrNumber number)
 
 	if (query->setOperations == NULL)
 	{
-		follow_expression(search, queries, entry->expr);
+		follow_expression(search, queries, (Node *) entry->expr);
 		return;
 	}
 	foreach (cell, query->rtable)
@@ -75,36 +77,29 @@ follow_cte(Search *search, List *queries, RangeTblEntry *rte, AttrNumber number)
 }
 
 static void
-follow_expression(Search *search, List *queries, Expr *expr)
+add_origin(Search *search, Origin origin)
 {
-	Var *var = (Var *) expr;
+	Origin *copy = palloc(sizeof(Origin));
+
+	*copy = origin;
+	search->origins = lappend(search->origins, copy);
+}
+
+static void
+follow_column(Search *search, List *queries, Var *var)
+{
 	RangeTblEntry *rte;
 	List *aliases;
 
-	check_stack_depth();
-	while (IsA(var, RelabelType))
-		var = (Var *) ((RelabelType *) var)->arg;
-	if (IsA(var, PlaceHolderVar))
-	{
-		follow_expression(search, queries, ((PlaceHolderVar *) var)->phexpr);
-		return;
-	}
-	if (!IsA(var, Var) || var->varattno <= 0)
-		return;
 	queries = list_copy_tail(queries, (int) var->varlevelsup);
-	if (queries == NIL || var->varno < 1 ||
+	if (queries == NIL || var->varattno < 1 || var->varno < 1 ||
 		(int) var->varno > list_length(linitial_node(Query, queries)->rtable))
 		return;
 
 	rte = rt_fetch(var->varno, linitial_node(Query, queries)->rtable);
 	aliases = rte_column_aliases(rte);
 	if (rte->rtekind == RTE_RELATION)
-	{
-		ColumnOrigin *origin = palloc(sizeof(ColumnOrigin));
-
-		*origin = (ColumnOrigin){rte->relid, var->varattno};
-		search->origins = lappend(search->origins, origin);
-	}
+		add_origin(search, (Origin){.table = rte->relid, .number = var->varattno});
 	else if (rte->rtekind == RTE_SUBQUERY)
 		follow_output(search, queries, rte->subquery, var->varattno);
 	else if (rte->rtekind == RTE_CTE)
@@ -113,18 +108,45 @@ follow_expression(Search *search, List *queries, Expr *expr)
 		follow_expression(search, queries, list_nth(aliases, var->varattno - 1));
 }
 
+static void
+follow_expression(Search *search, List *queries, Node *node)
+{
+	ListCell *cell;
+
+	check_stack_depth();
+	if (node == NULL)
+		return;
+	if (IsA(node, Var))
+		follow_column(search, queries, (Var *) node);
+	else if (IsA(node, FuncExpr))
+		add_origin(search, (Origin){.call = (FuncExpr *) node});
+	else if (IsA(node, RelabelType))
+		follow_expression(search, queries, (Node *) ((RelabelType *) node)->arg);
+	else if (IsA(node, PlaceHolderVar))
+		follow_expression(search, queries,
+						  (Node *) ((PlaceHolderVar *) node)->phexpr);
+	else if (IsA(node, SubLink) && ((SubLink *) node)->subLinkType == EXPR_SUBLINK)
+		follow_output(search, queries, (Query *) ((SubLink *) node)->subselect, 1);
+	else if (IsA(node, Aggref) && (((Aggref *) node)->aggfnoid == F_MIN_INT8 ||
+								   ((Aggref *) node)->aggfnoid == F_MAX_INT8))
+		follow_expression(search, queries,
+						  (Node *) linitial_node(TargetEntry,
+												 ((Aggref *) node)->args)
+							  ->expr);
+	else if (IsA(node, CoalesceExpr))
+		foreach (cell, ((CoalesceExpr *) node)->args)
+			follow_expression(search, queries, lfirst(cell));
+}
+
 /*
- * The columns of tables whose values the expression passes on unchanged, as a
- * list of ColumnOrigin.  Only a set operation gives more than one.
+ * The columns of tables, and the calls, whose values the expression passes on
+ * unchanged, as a list of Origin.
  */
 List *
-column_origins(PlannerInfo *root, Expr *expr)
+find_origins(List *queries, Node *expression)
 {
 	Search search = {0};
-	List *queries = NIL;
 
-	for (; root != NULL; root = root->parent_root)
-		queries = lappend(queries, root->parse);
-	follow_expression(&search, queries, expr);
+	follow_expression(&search, queries, expression);
 	return search.origins;
 }
