@@ -73,3 +73,18 @@ radix_read(const char *digits, const char *alphabet, Bits128 *number)
 						(uint64) words[2] << 32 | words[3]};
 	return fits;
 }
+
+/*
+ * Writers of base62 either pad to the full width or write no leading zero, so
+ * anything between has lost a character.  Returns NULL, or a sentence to say so.
+ */
+const char *
+base62_length_problem(const char *digits, int width)
+{
+	size_t length = strlen(digits);
+
+	if (digits[0] != '0' || length == 1 || length >= (size_t) width)
+		return NULL;
+	return psprintf("The text begins with a zero, but has only %zu of %d characters.",
+					length, width);
+}

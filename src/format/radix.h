@@ -17,6 +17,7 @@
 #define DECIMAL_WIDTH 39
 #define BASE62_WIDTH 22
 
+extern const char *base62_length_problem(const char *digits, int width);
 extern char *radix_write(Bits128 number, const char *alphabet, int min_width);
 extern bool radix_read(const char *digits, const char *alphabet, Bits128 *number);
 

@@ -120,8 +120,13 @@ write_base62(Bits128 id, IdSize size, int width)
 static bool
 read_base62(const ParseInput *reading, int width, Bits128 *id)
 {
-	return check_digits(reading, reading->text, BASE62_ALPHABET, 1, width) &&
-		   read_number(reading, reading->text, BASE62_ALPHABET, id);
+	const char *problem = base62_length_problem(reading->text, width);
+
+	if (!check_digits(reading, reading->text, BASE62_ALPHABET, 1, width))
+		return false;
+	if (problem != NULL)
+		return refuse_syntax(reading, problem);
+	return read_number(reading, reading->text, BASE62_ALPHABET, id);
 }
 
 static char *

@@ -19,3 +19,12 @@ SELECT snowflake_from_text(E' BLgX2\n', ' Base62 ') = 167708080 AS unpadded,
 	snowflake_from_text('oi23-4567-89abc', 'BASE32') = 38390726480144748 AS crockford,
 	snowflake_from_text('OL23456789ABC', 'base32') = 38390726480144748 AS l_as_1,
 	snowflake_from_text('dQw4w9WgXcQ=', 'base64url') = 8434178615911931332 AS padded_64;
+
+-- Base62 has its full width or no leading zero. Anything else has lost a character.
+SELECT snowflake_from_text('0LxjTXkXv6', 'base62');
+\echo :LAST_ERROR_SQLSTATE
+SELECT snowflake_from_text('0', 'base62') AS zero, snowflake_from_text_or_null('00', 'base62') AS cut;
+SELECT format, count(*) AS cuts, count(snowflake_from_text_or_null(overlay(whole PLACING '' FROM place FOR 1), format)) AS read
+FROM unnest('{base62, base32, base64url}'::text[]) AS format, snowflake_to_text(7778251575992320, format) AS whole,
+	generate_series(1, length(whole)) AS place
+GROUP BY format ORDER BY format COLLATE "C";

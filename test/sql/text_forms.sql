@@ -75,3 +75,11 @@ SELECT snowflake_from_text(U&'BLgX2\200B', 'base62');
 SELECT snowflake_from_text(E'BL\ngX2', 'base62');
 SELECT snowflake_from_text(U&'\0412LgX2', 'base62');
 SELECT snowflake_from_text(U&'BLgX2\+01F600', 'base62');
+
+-- Text that has lost a character is refused, wherever the character was.
+SELECT '0008mwEUwfHiUoYBkARvM'::flake;
+SELECT format, count(*) AS cuts, count(uuid_from_text_or_null(overlay(whole PLACING '' FROM place FOR 1), format)) AS read
+FROM unnest('{base62, base32, base64url, hex}'::text[]) AS format, uuid_to_text('8mwEUwfHiUoYBkARvM'::flake, format) AS whole,
+	generate_series(1, length(whole)) AS place
+WHERE substr(whole, place, 1) <> '-'
+GROUP BY format ORDER BY format COLLATE "C";

@@ -41,7 +41,7 @@ FROM (VALUES
 	('too long', 'order_9Itn98GEdjaGwASg0'),
 	('no prefix', '9Itn98GEdjaGwASg'),
 	('no digits', 'order'),
-	('m plus 2^64', 'order_' || right(uuid_to_text(uuid_from_bits(1, snowflake_from_text('9Itn98GEdja', 'base62')), 'base62'), 11) || 'GwASg'),
+	('m plus 2^64', 'order_VHa4j9MOvHqGwASg'),
 	('another table', snowflake_to_token(0, 'user', :key)),
 	('another table, renamed', replace(snowflake_to_token(0, 'user', :key), 'user', 'order')),
 	('another key', snowflake_to_token(0, 'order', :other_key)),

@@ -34,7 +34,7 @@ find_syntax_problem(InputText input)
 		return bad_character;
 	if (length > BASE62_WIDTH && strspn(text, DECIMAL_ALPHABET) < length)
 		return "The text is too long for base62, and is not a decimal number.";
-	return NULL;
+	return base62_length_problem(text, BASE62_WIDTH);
 }
 
 static void
@@ -71,7 +71,7 @@ idgen_flake_in(PG_FUNCTION_ARGS)
 				errmsg("invalid input syntax for type flake: \"%s\"",
 					   clip_for_message(text)),
 				errdetail_internal("%s", problem),
-				errhint("Write up to 22 characters of base62, a decimal number of more than 22 digits, or a UUID with its hyphens."));
+				errhint("Write base62 with 22 characters or no leading zero, a decimal number of more than 22 digits, or a UUID with its hyphens."));
 
 	alphabet = strlen(text) > BASE62_WIDTH ? DECIMAL_ALPHABET : BASE62_ALPHABET;
 	if (!radix_read(text, alphabet, &flake))

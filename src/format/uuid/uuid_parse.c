@@ -13,6 +13,12 @@
 
 #define URN_PREFIX "urn:uuid:"
 
+/*
+ * Nobody leaves out just a few zeros on purpose.  Short groups with more digits
+ * than this are a UUID that was copied badly.
+ */
+#define MAX_SHORT_DIGITS 20
+
 static const char *
 without_braces(const char *text)
 {
@@ -65,6 +71,7 @@ read_short_groups(const char *text, Bits128 *uuid)
 	const char *bad_character = find_bad_character(text, HEX_DIGITS "-");
 	char digits[UUID_DIGITS];
 	char *group_end = digits;
+	size_t total = 0;
 
 	if (*text == '\0')
 		return "The text is empty.";
@@ -84,26 +91,12 @@ read_short_groups(const char *text, Bits128 *uuid)
 		group_end += widths[i];
 		memcpy(group_end - length, text, length);
 		text += length + 1;
+		total += length;
 	}
+	if (total > MAX_SHORT_DIGITS)
+		return psprintf("The text has only %zu of %d digits.", total, UUID_DIGITS);
 	*uuid = bits_from_hex(digits);
 	return NULL;
-}
-
-/*
- * Nobody leaves out just a few zeros on purpose.  With more digits than the
- * first four groups hold, the text is more likely a UUID that was copied badly.
- */
-static void
-warn_of_lost_digits(const char *five_groups)
-{
-	size_t digits = strlen(five_groups) - 4;
-
-	if (digits > 8 + 4 + 4 + 4)
-		ereport(WARNING,
-				errcode(ERRCODE_WARNING),
-				errmsg("UUID \"%s\" has only %zu of %d digits", five_groups, digits, UUID_DIGITS),
-				errdetail("Short groups are padded with leading zeros, so if a digit was lost, the result is another UUID."),
-				errhint("Check the text. To refuse short groups, use uuid_from_text() with the format hex."));
 }
 
 SQL_FUNCTION(idgen_uuid_parse);
@@ -129,6 +122,5 @@ idgen_uuid_parse(PG_FUNCTION_ARGS)
 				errmsg("invalid UUID: \"%s\"", clip_for_message(input.text)),
 				errdetail_internal("%s", problem),
 				errhint("A UUID is 32 hex digits in groups of 8-4-4-4-12. For a ULID, use uuid_from_text()."));
-	warn_of_lost_digits(without_braces(text));
 	PG_RETURN_BITS(uuid);
 }
