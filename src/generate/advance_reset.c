@@ -70,21 +70,36 @@ idgen_advance(PG_FUNCTION_ARGS)
 	PG_RETURN_VOID();
 }
 
-/* Takes the counters and this database's reservation back from beyond far_ms. */
+/*
+ * Every reservation now counts as inherited.  One that is still far ahead makes
+ * its database fail until it is reset too.  Any other binds the counters again,
+ * so that database repeats nothing.
+ */
 static void
-rewind_to_clock(Relation sequence, int64 far_ms, int64 now_ms)
+rewind_server(int64 far_ms, int64 now_ms)
 {
 	borrowed_lead_forget();
-
-	/*
-	 * Every reservation now counts as inherited.  One that is still far ahead
-	 * makes its database fail until it is reset too.  Any other binds the
-	 * counters again, so that database repeats nothing.
-	 */
 	reservation_cache_begin_reset();
 	counters_rewind(far_ms, now_ms);
 	flake_worker_forget_random();
 	reservation_cache_end_reset();
+}
+
+/* Takes the counters and this database's reservation back from beyond far_ms. */
+static void
+rewind_to_clock(Relation sequence, int64 far_ms, int64 now_ms)
+{
+	CachedReservation cached = reservation_cache_read(RelationGetRelid(sequence),
+													  now_ms);
+
+	/*
+	 * After one incident, only the first database's reset finds the server
+	 * ahead or a view to void.  If each took another worker, a few databases
+	 * would bring js53 round to the first again.
+	 */
+	if (counters_newest_ms() >= far_ms ||
+		cached.last_written_ms != NOT_WRITTEN || !cached.has_room)
+		rewind_server(far_ms, now_ms);
 
 	if (reservation_seq_read(sequence) > far_ms)
 		reservation_seq_write_and_flush(sequence,

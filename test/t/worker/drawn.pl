@@ -62,6 +62,12 @@ for (1 .. 6)
 }
 $open->quit;
 is(join(' ', sort @groups), '1 2 3 4 5 6', 'resets go through every group, also in the open connections of another database');
+
+$node->freeze_clock(($now += 100) + 50);
+worker_of($node, 'js53', db => $_) for qw(postgres other);
+$node->freeze_clock($now);
+my @after = map { $node->sql('SELECT FROM idgen_reset(false); SELECT snowflake_worker(snowflake_generate())', db => $_) } qw(postgres other);
+is($after[1], $after[0], 'one incident takes one group, however many databases are reset');
 $node->set_clock(1000);
 
 # What 1.1 called off and citus.
