@@ -31,7 +31,7 @@ BEGIN
 	UNION ALL SELECT * FROM @extschema@.idgen_check_missing_partitions()
 	ORDER BY 1, 2, 3;
 
-	IF current_setting('idgen.coordinator') <> '' THEN
+	IF current_setting('idgen.coordinator', true) <> '' THEN
 		RETURN QUERY SELECT * FROM @extschema@.idgen_check_coordinator();
 	END IF;
 END
