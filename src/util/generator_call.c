@@ -23,6 +23,7 @@
 static const GeneratorName generators[] = {
 	{.name = "snowflake_nextval", .kind = "snowflake"},
 	{.name = "snowflake_generate", .kind = "snowflake"},
+	{.name = "snowflake_serial", .kind = "snowflake"},
 	{.name = "flake_generate", .kind = "flake"},
 	{.name = "sequencer_nextval", .kind = "sequencer"},
 	{.name = "uuid_v1", .kind = "uuid"},
