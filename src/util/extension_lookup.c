@@ -17,18 +17,20 @@
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/syscache.h"
 
 #include "util/extension_lookup.h"
 
 /* Returns false if idgen is not installed in this database. */
 static bool
-find_extension(Oid *extension, Oid *schema)
+find_extension(Oid *extension, Oid *schema, char **version)
 {
 	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
 	ScanKeyData key;
 	SysScanDesc scan;
 	HeapTuple tuple;
+	bool isnull;
 
 	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
 				F_NAMEEQ, CStringGetDatum("idgen"));
@@ -38,11 +40,26 @@ find_extension(Oid *extension, Oid *schema)
 	{
 		*extension = ((Form_pg_extension) GETSTRUCT(tuple))->oid;
 		*schema = ((Form_pg_extension) GETSTRUCT(tuple))->extnamespace;
+		if (version != NULL)
+			*version = TextDatumGetCString(
+				heap_getattr(tuple, Anum_pg_extension_extversion,
+							 RelationGetDescr(catalog), &isnull));
 	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
 
 	return HeapTupleIsValid(tuple);
+}
+
+/* The version in this database's catalog, or "" if idgen is not installed. */
+const char *
+extension_version(void)
+{
+	Oid extension;
+	Oid schema;
+	char *version;
+
+	return find_extension(&extension, &schema, &version) ? version : "";
 }
 
 /*
@@ -56,7 +73,7 @@ extension_relation(const char *name)
 	Oid schema;
 	Oid relation;
 
-	if (!find_extension(&extension, &schema))
+	if (!find_extension(&extension, &schema, NULL))
 		return InvalidOid;
 	relation = get_relname_relid(name, schema);
 	if (getExtensionOfObject(RelationRelationId, relation) != extension)
@@ -81,7 +98,7 @@ is_idgen_c_function(Oid function)
 	is_c = ((Form_pg_proc) GETSTRUCT(tuple))->prolang == ClanguageId;
 	ReleaseSysCache(tuple);
 
-	return is_c && find_extension(&extension, &schema) &&
+	return is_c && find_extension(&extension, &schema, NULL) &&
 		   getExtensionOfObject(ProcedureRelationId, function) == extension;
 }
 
