@@ -1,14 +1,6 @@
 -- Getting at a table's rows. Even planning a query runs functions that the table's owner
 -- chose, in indexes and constraints, so it is always done with that owner's rights.
 
-CREATE FUNCTION idgen_may_act_as(role pg_catalog.oid) RETURNS boolean
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT pg_has_role(role, 'USAGE')
-		AND pg_has_role(role, CASE WHEN current_setting('server_version_num')::integer >= 160000 THEN 'SET' ELSE 'MEMBER' END)
-$$;
-COMMENT ON FUNCTION idgen_may_act_as(pg_catalog.oid) IS 'internal: whether idgen_run_as takes that role from the caller';
-
 -- Citus reaches shards through one connection for each role, and the owner's would wait for the caller's.
 CREATE FUNCTION idgen_acting_owner(relation pg_catalog.regclass) RETURNS pg_catalog.regrole
 	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp

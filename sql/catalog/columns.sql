@@ -1,4 +1,4 @@
--- The columns that idgen fills. Nothing here locks a table.
+-- The columns that idgen or a sequence fills. Nothing here locks a table.
 
 -- Right after a migration the catalogs' statistics are far off, and a join could
 -- take quadratic time. OFFSET 0, here and in idgen_check(), keeps a subquery as one
@@ -65,3 +65,26 @@ CREATE VIEW idgen_columns AS
 	FROM idgen_defaults()
 	WHERE is_own;
 COMMENT ON VIEW idgen_columns IS 'each column whose default calls an idgen generator';
+
+-- A child table's column is converted through its parent.
+CREATE FUNCTION idgen_serial_columns()
+	RETURNS TABLE (relation pg_catalog.regclass, attnum smallint, column_name pg_catalog.name, sequence pg_catalog.regclass)
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH numbered (relation, number, sequence) AS MATERIALIZED (
+		SELECT adrelid, adnum, @extschema@.idgen_read_sequence(adbin) FROM pg_attrdef
+		UNION ALL
+		SELECT refobjid, refobjsubid::smallint, seqrelid
+		FROM pg_sequence, LATERAL (
+			SELECT refobjid, refobjsubid FROM pg_depend
+			WHERE (classid, objid) = ('pg_class'::regclass, seqrelid) AND deptype = 'i' OFFSET 0) AS identity
+	)
+	SELECT relation, number, attname, sequence
+	FROM numbered, LATERAL (
+		SELECT attname FROM pg_attribute
+		WHERE (attrelid, attnum) = (relation, number) AND attinhcount = 0
+			AND (SELECT typcategory = 'N' FROM pg_type WHERE oid = atttypid)
+			AND (SELECT relkind IN ('r', 'p') FROM pg_class WHERE oid = attrelid) OFFSET 0) AS found
+	WHERE sequence IS NOT NULL
+$$;
+COMMENT ON FUNCTION idgen_serial_columns() IS 'internal: the columns that a sequence fills';

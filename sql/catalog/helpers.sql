@@ -98,3 +98,16 @@ AS $$
 $$;
 COMMENT ON FUNCTION idgen_range_key(pg_catalog.regclass) IS
 	'internal: the partition key of a table that is partitioned by range of one column, else no row';
+
+CREATE FUNCTION idgen_family(relation pg_catalog.regclass) RETURNS pg_catalog.regclass[]
+	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH RECURSIVE family (member) AS (
+		VALUES (relation)
+		UNION
+		SELECT inhrelid::regclass FROM family, LATERAL (SELECT inhrelid FROM pg_inherits WHERE inhparent = member OFFSET 0) AS child
+	)
+	SELECT ARRAY(TABLE family)
+$$;
+COMMENT ON FUNCTION idgen_family(pg_catalog.regclass) IS
+	'internal: a table and all its partitions or children, parents first; unlike pg_partition_tree(), it locks none';

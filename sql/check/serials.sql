@@ -1,28 +1,5 @@
 -- Findings about serial and identity keys that are running out.
 
--- A child table's column is converted through its parent.
-CREATE FUNCTION idgen_serial_columns()
-	RETURNS TABLE (relation pg_catalog.regclass, attnum smallint, column_name pg_catalog.name, sequence pg_catalog.regclass)
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-	WITH numbered (relation, number, sequence) AS MATERIALIZED (
-		SELECT adrelid, adnum, @extschema@.idgen_read_sequence(adbin) FROM pg_attrdef
-		UNION ALL
-		SELECT refobjid, refobjsubid::smallint, seqrelid
-		FROM pg_sequence, LATERAL (
-			SELECT refobjid, refobjsubid FROM pg_depend
-			WHERE (classid, objid) = ('pg_class'::regclass, seqrelid) AND deptype = 'i' OFFSET 0) AS identity
-	)
-	SELECT relation, number, attname, sequence
-	FROM numbered, LATERAL (
-		SELECT attname FROM pg_attribute
-		WHERE (attrelid, attnum) = (relation, number) AND attinhcount = 0
-			AND (SELECT typcategory = 'N' FROM pg_type WHERE oid = atttypid)
-			AND (SELECT relkind IN ('r', 'p') FROM pg_class WHERE oid = attrelid) OFFSET 0) AS found
-	WHERE sequence IS NOT NULL
-$$;
-COMMENT ON FUNCTION idgen_serial_columns() IS 'internal: the columns that a sequence fills';
-
 -- "distance" is how far it has gone past zero, which decides whether a type holds its values.
 -- A sequence that cycles never runs out itself, and never goes further than "reach".
 CREATE FUNCTION idgen_sequence_progress(sequence pg_catalog.regclass)
@@ -51,6 +28,27 @@ $$;
 COMMENT ON FUNCTION idgen_convert_hint(pg_catalog.regclass, pg_catalog.name) IS
 	'internal: the line of psql that converts a serial key to Snowflake IDs';
 
+-- Rows above the position of a sequence that cycles are from its last round.
+CREATE FUNCTION idgen_check_wrapped_serials() RETURNS SETOF idgen_finding
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT 'warning', @extschema@.idgen_subject(relation, column_name),
+		format('It takes its values from %s, which has started again and reached %s. Older rows hold values up to %s, which will come again.',
+			sequence, last_value, largest),
+		@extschema@.idgen_convert_hint(relation, column_name)
+	FROM (
+		SELECT *, (SELECT max(@extschema@.idgen_largest_number(member, own.attnum))
+			FROM unnest(@extschema@.idgen_family(relation)) AS member JOIN pg_attribute AS own ON (attrelid, attname) = (member, column_name))
+		FROM @extschema@.idgen_serial_columns()
+		WHERE (SELECT seqcycle AND seqincrement > 0 FROM pg_sequence WHERE seqrelid = sequence)
+			AND EXISTS (SELECT FROM pg_index WHERE indrelid = relation AND indisunique AND indnkeyatts = 1 AND indkey[0] = attnum OFFSET 0)
+		OFFSET 0) AS cycling (relation, attnum, column_name, sequence, largest),
+		@extschema@.idgen_sequence_progress(sequence)
+	WHERE largest > last_value
+$$;
+COMMENT ON FUNCTION idgen_check_wrapped_serials() IS
+	'internal: the rows of idgen_check() on unique columns whose sequence has wrapped around, and will meet their rows';
+
 -- A column that refers to a key must hold all that the key may come to hold.
 CREATE FUNCTION idgen_check_serials() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -72,12 +70,14 @@ AS $$
 				SELECT format('the sequence, which ends at %s', end_value), used > 1
 				WHERE is_key AND used >= 0.75) AS verdict
 	)
-	SELECT DISTINCT ON (owner, attname) CASE WHEN used_up THEN 'error' ELSE 'warning' END, @extschema@.idgen_subject(owner, attname),
+	(SELECT DISTINCT ON (owner, attname) CASE WHEN used_up THEN 'error' ELSE 'warning' END, @extschema@.idgen_subject(owner, attname),
 		format('It takes its values from %s, which has reached %s. That is %s the range of %s.',
 			sequence, last_value, CASE WHEN used_up THEN 'all of' ELSE 'three quarters or more of' END, range),
 		@extschema@.idgen_convert_hint(key_table, key_column)
 	FROM limits
-	ORDER BY owner, attname, used_up DESC, range DESC, key_table
+	ORDER BY owner, attname, used_up DESC, range DESC, key_table)
+	UNION ALL
+	SELECT * FROM @extschema@.idgen_check_wrapped_serials()
 $$;
 COMMENT ON FUNCTION idgen_check_serials() IS
 	'internal: the rows of idgen_check() on serial keys, and columns that refer to them, that are three quarters used';

@@ -1,21 +1,68 @@
-CREATE FUNCTION idgen_convert_largest_key(relation pg_catalog.regclass, column_name pg_catalog.name, low bigint, high bigint) RETURNS bigint
-	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp SET row_security = off
+-- Whose rights a conversion works with. Nothing that another role wrote may run with the caller's.
+--
+-- A query on a table, or a change of type, runs the functions in its indexes and constraints, so
+-- those are done as the table's owner. Creating a view, policy or trigger runs nothing, with one
+-- exception: the parser reads each constant, and so checks the domains in an array or a row.
+
+CREATE FUNCTION idgen_convert_as(role pg_catalog.oid, statement pg_catalog.text) RETURNS pg_catalog.text
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
-DECLARE
-	query CONSTANT text := format('SELECT max(%I)::bigint FROM %s WHERE %1$I BETWEEN %3$s AND %4$s', column_name, relation, low, high);
-	largest bigint;
 BEGIN
-	IF @extschema@.idgen_convert_is_others_in_citus(relation) THEN
-		EXECUTE query INTO largest;
-		RETURN largest;
-	END IF;
-	RETURN @extschema@.idgen_query_as_owner(relation, query)::bigint;
-EXCEPTION WHEN insufficient_privilege THEN
-	RAISE insufficient_privilege USING
-		MESSAGE = SQLERRM,
-		DETAIL = format('The keys of %s are read with the rights of its owner.', relation),
-		HINT = 'Grant that role USAGE on the schema and SELECT on the table.';
+	RETURN CASE WHEN pg_get_userbyid(role) = current_user THEN statement
+		ELSE format('SELECT %s.idgen_run_as(%L::pg_catalog.regrole, %L::pg_catalog.text);', '@extschema@', role::regrole, statement) END;
 END
 $$;
-COMMENT ON FUNCTION idgen_convert_largest_key(pg_catalog.regclass, pg_catalog.name, bigint, bigint) IS
-	'internal: the largest committed key between two bounds';
+COMMENT ON FUNCTION idgen_convert_as(pg_catalog.oid, pg_catalog.text) IS
+	'internal: a statement that runs another with only the rights of that role';
+
+-- With only pg_catalog in search_path, PostgreSQL prints any other type with its schema.
+CREATE FUNCTION idgen_convert_harmless(definition pg_catalog.text) RETURNS pg_catalog.text
+	LANGUAGE plpgsql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	IF strpos(definition, '''') = 0 THEN
+		RETURN definition;
+	END IF;
+	RETURN (
+		SELECT string_agg(CASE WHEN starts_with(token, '''') AND next !~ '^::[a-z0-9 ()]+$' THEN 'NULL' ELSE token END, '' ORDER BY n)
+		FROM (SELECT *, lead(token, 1, '') OVER (ORDER BY n) AS next FROM @extschema@.idgen_convert_tokens(definition)) AS pairs);
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_harmless(pg_catalog.text) IS
+	'internal: a definition that PostgreSQL printed, with NULL for each string that is not of a built-in type';
+
+-- An owner may have been given an object that it could not create, so the caller does it where that is safe.
+CREATE FUNCTION idgen_convert_parse_as(owner pg_catalog.oid, definition pg_catalog.text) RETURNS pg_catalog.text
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	IF pg_get_userbyid(owner) = current_user OR @extschema@.idgen_convert_harmless(definition) = definition THEN
+		RETURN definition;
+	END IF;
+	RETURN @extschema@.idgen_convert_as(owner, definition);
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_parse_as(pg_catalog.oid, pg_catalog.text) IS
+	'internal: a statement that creates an object, as its owner if its constants could run a function';
+
+-- Rolling back undoes whatever the query did, and gives up its locks, of which a schema could need too many.
+CREATE FUNCTION idgen_convert_peek(relation pg_catalog.regclass, query pg_catalog.text) RETURNS pg_catalog.text
+	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	answer text;
+BEGIN
+	answer := @extschema@.idgen_query_as_owner(relation, query);
+	RAISE SQLSTATE 'IDRBK';
+EXCEPTION
+	WHEN SQLSTATE 'IDRBK' THEN
+		RETURN answer;
+	WHEN insufficient_privilege THEN
+		RAISE insufficient_privilege USING
+			MESSAGE = SQLERRM,
+			DETAIL = format('The rows of %s are read with the rights of its owner.', relation),
+			HINT = 'Grant that role USAGE on the schema and SELECT on the table.';
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_peek(pg_catalog.regclass, pg_catalog.text) IS
+	'internal: the first value of a query on all committed rows of a table, run as its owner and then rolled back';

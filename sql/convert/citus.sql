@@ -29,42 +29,29 @@ $$;
 COMMENT ON FUNCTION idgen_convert_is_in_citus(pg_catalog.regclass, pg_catalog.regclass) IS
 	'internal: whether Citus manages a table or its sequence';
 
--- Citus reaches shards through one connection for each role, and refuses DDL on a shard that was read through two.
-CREATE FUNCTION idgen_convert_is_others_in_citus(table_oid pg_catalog.regclass) RETURNS boolean
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT EXISTS (
-		SELECT FROM @extschema@.idgen_convert_citus_tables() JOIN pg_class ON oid = relation
-		WHERE relation = table_oid AND pg_get_userbyid(relowner) <> current_user)
-$$;
-COMMENT ON FUNCTION idgen_convert_is_others_in_citus(pg_catalog.regclass) IS
-	'internal: whether a table is one of Citus and has another owner, as whom it must then not be read';
-
-CREATE FUNCTION idgen_convert_citus_limits(key pg_catalog.pg_attribute, columns idgen_convert_column[], online boolean)
-	RETURNS SETOF idgen_convert_blocker
+CREATE FUNCTION idgen_convert_citus_limits(changed idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	SELECT '0A000', NULL, format(cause, column_name, relation), remedy
-	FROM unnest(columns) JOIN @extschema@.idgen_convert_citus_tables() USING (relation)
-		JOIN pg_attribute USING (attnum),
-		LATERAL (SELECT (relation, attnum) = (key.attrelid, key.attnum)) AS which (is_key),
+	FROM unnest(changed) JOIN @extschema@.idgen_convert_citus_tables() USING (relation)
+		JOIN pg_attribute USING (attnum) JOIN pg_class ON oid = relation,
 		LATERAL (VALUES
-			(column_name = distribution_column AND (is_key OR is_narrow),
+			(column_name = distribution_column,
 				'Citus cannot change column %I, by which %s is distributed.',
 				'Call undistribute_table(), convert, and distribute the table again.'),
-			(attidentity <> '' AND (is_key OR is_narrow),
+			(attidentity <> '',
 				'Citus cannot change the identity in column %I of %s.',
 				'Copy the rows to a new table in which that column is a plain bigint, with snowflake_generate() as the key''s default.'),
-			(is_narrow AND attidentity = '' AND @extschema@.idgen_convert_sequence(relation, column_name) IS NOT NULL,
+			(is_narrow AND attidentity = '' AND (@extschema@.idgen_convert_sequence(relation, attnum)).is_owned,
 				'Citus cannot widen column %I of %s, which owns a sequence.',
 				'Call undistribute_table(), convert, and distribute the table again.'),
-			(is_narrow AND online,
-				'Column %I of %s cannot be widened online, since Citus keeps the rows in shards.',
-				'Use snowflake_convert().')) AS limits (applies, cause, remedy)
+			(pg_get_userbyid(relowner) <> current_user,
+				'Citus cannot change column %I of %s as its owner in a transaction of another role.',
+				format('SET ROLE %s;', relowner::regrole))) AS limits (applies, cause, remedy)
 	WHERE attrelid = relation AND NOT is_inherited AND applies
 $$;
-COMMENT ON FUNCTION idgen_convert_citus_limits(pg_catalog.pg_attribute, idgen_convert_column[], boolean) IS
-	'internal: blocker: Citus would refuse a step';
+COMMENT ON FUNCTION idgen_convert_citus_limits(idgen_convert_column[]) IS
+	'internal: blocker: Citus would refuse to change the type or default of one of those columns';
 
 -- Citus changes a view, a function or a reference table only in a transaction that uses one connection to each node.
 CREATE FUNCTION idgen_convert_citus_setting(columns idgen_convert_column[]) RETURNS pg_catalog.text

@@ -1,35 +1,50 @@
 -- snowflake_convert(): from a serial or identity key to Snowflake IDs, in one transaction.
 --
 -- It checks, plans, and only then runs what it planned, so a dry run shows just
--- what the real one would do. All of it is DDL with the caller's rights.
+-- what the real one would do.
 
--- Under an older snapshot than the locks, a view could come back as it once was.
-CREATE FUNCTION idgen_convert_old_snapshot(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+CREATE FUNCTION idgen_convert_steps(key pg_catalog.pg_attribute, columns idgen_convert_column[], layout snowflake_layout)
+	RETURNS TABLE (step integer, statement pg_catalog.text, rewrites boolean, undo pg_catalog.text)
+	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT '25000', NULL,
-		format('At isolation level %s, recent changes to the objects to carry across would be missed.', upper(level)),
-		'Convert in a transaction that starts with BEGIN ISOLATION LEVEL READ COMMITTED.'
-	FROM current_setting('transaction_isolation') AS level
-	WHERE level NOT LIKE 'read %' AND EXISTS (SELECT FROM @extschema@.idgen_convert_carried(columns, false))
+	WITH locking (statement) AS (
+		SELECT concat_ws(' ', @extschema@.idgen_convert_citus_setting(columns),
+			format('SELECT %s.idgen_convert_lock(%L::pg_catalog.regclass[], false);',
+				'@extschema@', @extschema@.idgen_convert_to_lock(key, columns)))
+	), steps (phase, n, statement, rewrites, undo) AS (
+		SELECT 1, 1, statement, false, statement FROM locking
+		UNION ALL
+		SELECT 3, * FROM @extschema@.idgen_convert_widening(columns)
+		UNION ALL
+		-- The default comes after the wider type, except that Citus widens no column whose default is a sequence.
+		SELECT CASE WHEN key.attrelid IN (SELECT relation FROM @extschema@.idgen_convert_citus_tables()) THEN 2 ELSE 4 END, *
+		FROM @extschema@.idgen_convert_switching(key, layout)
+	)
+	-- The way back starts at the last step, and needs the same locks.
+	SELECT row_number() OVER in_order, statement, rewrites,
+		concat_ws(' ', CASE WHEN lead(phase) OVER in_order IS NULL AND NOT rewrites THEN (TABLE locking) END, undo)
+	FROM steps
+	WINDOW in_order AS (ORDER BY phase, n)
+	ORDER BY 1
 $$;
-COMMENT ON FUNCTION idgen_convert_old_snapshot(idgen_convert_column[]) IS
-	'internal: blocker: the transaction cannot see the catalogs as they are now';
+COMMENT ON FUNCTION idgen_convert_steps(pg_catalog.pg_attribute, idgen_convert_column[], snowflake_layout) IS
+	'internal: all steps of snowflake_convert';
 
 CREATE FUNCTION snowflake_convert(
 	relation pg_catalog.regclass, column_name pg_catalog.name,
-	layout snowflake_layout DEFAULT 'default', dry_run boolean DEFAULT true)
+	layout snowflake_layout DEFAULT 'default', dry_run boolean DEFAULT true, accept pg_catalog.text[] DEFAULT '{}')
 	RETURNS TABLE (step integer, statement pg_catalog.text, rewrites boolean, undo pg_catalog.text)
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET jit = off
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+	SET jit = off SET quote_all_identifiers = off SET standard_conforming_strings = on
 AS $$
 DECLARE
 	key pg_attribute;
 	columns @extschema@.idgen_convert_column[];
 BEGIN
-	IF num_nulls(relation, column_name, layout, dry_run) > 0 THEN
+	IF num_nulls(relation, column_name, layout, dry_run, accept) > 0 THEN
 		RAISE null_value_not_allowed USING
 			MESSAGE = 'arguments of snowflake_convert() must not be null',
-			HINT = 'Leave out "layout" or "dry_run" to get its default.';
+			HINT = 'Leave out "layout", "dry_run" or "accept" to get its default.';
 	END IF;
 	PERFORM @extschema@.idgen_convert_check_table(relation);
 	key := @extschema@.idgen_convert_key(relation, column_name);
@@ -46,9 +61,7 @@ BEGIN
 
 	columns := @extschema@.idgen_convert_linked(key);
 	EXECUTE coalesce(@extschema@.idgen_convert_citus_setting(columns), '');
-	PERFORM @extschema@.idgen_convert_refuse(key,
-		@extschema@.idgen_convert_blockers(key, columns, layout, false) || ARRAY(SELECT @extschema@.idgen_convert_old_snapshot(columns)));
-	PERFORM @extschema@.idgen_convert_warn(columns, layout);
+	PERFORM @extschema@.idgen_convert_check(key, layout, accept, ARRAY(SELECT @extschema@.idgen_convert_old_snapshot(columns)));
 
 	FOR step, statement, rewrites, undo IN SELECT * FROM @extschema@.idgen_convert_steps(key, columns, layout) LOOP
 		IF NOT dry_run THEN
@@ -62,5 +75,5 @@ BEGIN
 	END IF;
 END
 $$;
-COMMENT ON FUNCTION snowflake_convert(pg_catalog.regclass, pg_catalog.name, snowflake_layout, boolean) IS
+COMMENT ON FUNCTION snowflake_convert(pg_catalog.regclass, pg_catalog.name, snowflake_layout, boolean, pg_catalog.text[]) IS
 	'moves a serial or identity key to Snowflake IDs, widening it and its foreign keys; only shows the steps unless dry_run is false';

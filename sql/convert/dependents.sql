@@ -10,9 +10,15 @@ AS $$
 		SELECT ev_class, NULL, depth + 1
 		FROM used, LATERAL (
 			SELECT (SELECT ev_class FROM pg_rewrite WHERE oid = objid AND rulename = '_RETURN')
-			FROM pg_depend
-			WHERE (refclassid, refobjid, classid) = ('pg_class'::regclass, relation, 'pg_rewrite'::regclass)
-				AND refobjsubid = coalesce(attnum, refobjsubid) OFFSET 0) AS above
+			FROM (
+				SELECT classid, objid FROM pg_depend
+				WHERE (refclassid, refobjid) = ('pg_class'::regclass, relation) AND refobjsubid = coalesce(attnum, refobjsubid)
+				UNION ALL
+				-- A view may name just the type of the rows, as in jsonb_populate_record(NULL::users, ...).
+				SELECT classid, objid FROM pg_depend
+				WHERE refclassid = 'pg_type'::regclass AND refobjid = ANY (ARRAY(
+					SELECT unnest(ARRAY[oid, typarray]) FROM pg_type WHERE oid = (SELECT reltype FROM pg_class WHERE oid = relation)))) AS users
+			WHERE classid = 'pg_rewrite'::regclass OFFSET 0) AS above
 		-- CREATE OR REPLACE can make views that use each other in a circle.
 		WHERE ev_class <> relation AND depth < 200
 	)
@@ -52,25 +58,29 @@ COMMENT ON FUNCTION idgen_convert_dependents(idgen_convert_column[]) IS
 	'internal: all objects that depend on a column to widen, or on a view that does';
 
 CREATE FUNCTION idgen_convert_carry_view(view pg_catalog.regclass, OUT to_drop pg_catalog.text, OUT to_create pg_catalog.text, OUT to_restore pg_catalog.text)
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
+BEGIN
 	SELECT format('DROP VIEW %s;', name),
 		format('CREATE VIEW %s%s AS%s', name, ' WITH (' || (
-			SELECT string_agg(format('%I = %L', option_name, option_value), ', ') FROM pg_options_to_table(reloptions)) || ')',
+			SELECT string_agg(format('%I = %I', option_name, option_value), ', ') FROM pg_options_to_table(reloptions)) || ')',
 			pg_get_viewdef(view)),
 		concat_ws(' ',
 			format('ALTER VIEW %s OWNER TO %s;', name, relowner::regrole),
 			@extschema@.idgen_convert_privileges(view, 'TABLE ' || name),
 			@extschema@.idgen_convert_comment('VIEW ' || name, obj_description(view, 'pg_class')),
 			(SELECT string_agg(nullif(concat_ws(' ',
-					format('ALTER VIEW %s ALTER COLUMN %I SET DEFAULT ', name, attname) || pg_get_expr(adbin, adrelid) || ';',
-					@extschema@.idgen_convert_grants(attacl, relowner, 'TABLE ' || name, attname),
+					@extschema@.idgen_convert_parse_as(relowner,
+						format('ALTER VIEW %s ALTER COLUMN %I SET DEFAULT ', name, attname) || pg_get_expr(adbin, adrelid) || ';'),
+					CASE WHEN attacl IS NOT NULL THEN @extschema@.idgen_convert_grants(attacl, relowner, 'TABLE ' || name, attname) END,
 					@extschema@.idgen_convert_comment(format('COLUMN %s.%I', name, attname), col_description(view, attnum))), ''),
 					' ' ORDER BY attnum)
 				FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
 				WHERE attrelid = view))
+	INTO to_drop, to_create, to_restore
 	FROM pg_class, @extschema@.idgen_convert_name(view) AS name
-	WHERE oid = view AND relkind = 'v'
+	WHERE oid = view AND relkind = 'v';
+END
 $$;
 COMMENT ON FUNCTION idgen_convert_carry_view(pg_catalog.regclass) IS
 	'internal: the statements that carry a view across';
@@ -114,25 +124,10 @@ AS $$
 				' ' ORDER BY depth, oid)
 			FROM family, format('%I ON %s', tgname, tgrelid::regclass) AS name)
 	FROM pg_trigger
-	WHERE oid = trigger_oid AND tgparentid = 0 AND tgfoid <> '@extschema@."idgen_convert_copy"()'::regprocedure
+	WHERE oid = trigger_oid AND tgparentid = 0
 $$;
 COMMENT ON FUNCTION idgen_convert_carry_trigger(pg_catalog.oid) IS
 	'internal: the statements that carry a user''s trigger across';
-
-CREATE FUNCTION idgen_convert_carry_statistics(statistics pg_catalog.oid,
-	OUT relation pg_catalog.regclass, OUT to_drop pg_catalog.text, OUT to_create pg_catalog.text, OUT to_restore pg_catalog.text)
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT stxrelid::regclass, format('DROP %s;', name), pg_get_statisticsobjdef(oid) || ';',
-		concat_ws(' ',
-			format('ALTER %s OWNER TO %s;', name, stxowner::regrole),
-			format('ALTER %s SET STATISTICS ', name) || nullif(stxstattarget, -1) || ';',
-			@extschema@.idgen_convert_comment(name, obj_description(oid, 'pg_statistic_ext')))
-	FROM pg_statistic_ext, format('STATISTICS %s.%I', stxnamespace::regnamespace, stxname) AS name
-	WHERE oid = statistics
-$$;
-COMMENT ON FUNCTION idgen_convert_carry_statistics(pg_catalog.oid) IS
-	'internal: the statements that carry extended statistics across';
 
 -- PostgreSQL 14 has neither column lists nor row filters, so it never gets here. In
 -- PL/pgSQL, it does not mind the catalog columns that it lacks.
@@ -154,18 +149,20 @@ $$;
 COMMENT ON FUNCTION idgen_convert_carry_publication(pg_catalog.oid) IS
 	'internal: the statements that carry a table''s column list and row filter in a publication across';
 
--- ALTER COLUMN TYPE rebuilds extended statistics by itself, but DROP COLUMN does not.
-CREATE FUNCTION idgen_convert_carried(columns idgen_convert_column[], online boolean)
+CREATE FUNCTION idgen_convert_carried(columns idgen_convert_column[])
 	RETURNS TABLE (n bigint, catalog pg_catalog.regclass, object pg_catalog.oid, description pg_catalog.text, relation pg_catalog.regclass,
-		to_drop pg_catalog.text, to_create pg_catalog.text, to_restore pg_catalog.text)
+		owner pg_catalog.oid, to_drop pg_catalog.text, to_create pg_catalog.text, to_restore pg_catalog.text)
 	LANGUAGE sql STABLE ROWS 5 SET search_path = pg_catalog, pg_temp
 	SET datestyle = iso SET intervalstyle = postgres SET timezone = 'UTC' SET extra_float_digits = 3
-	SET quote_all_identifiers = off
+	SET quote_all_identifiers = off SET standard_conforming_strings = on
 AS $$
 	WITH dependents AS MATERIALIZED (
 		SELECT * FROM @extschema@.idgen_convert_dependents(columns)
 	), carried (depth, catalog, object, relation, to_drop, to_create, to_restore) AS (
-		SELECT depth, 'pg_class'::regclass, view::oid, view, carry.*
+		SELECT 0, 'pg_constraint'::regclass, oid, carry.*
+		FROM @extschema@.idgen_convert_odd_foreign_keys(columns) AS foreign_key, @extschema@.idgen_convert_carry_foreign_key(foreign_key) AS carry
+		UNION ALL
+		SELECT depth, 'pg_class', view::oid, view, carry.*
 		FROM @extschema@.idgen_convert_views(columns), @extschema@.idgen_convert_carry_view(view) AS carry
 		UNION ALL
 		SELECT NULL, catalog, object, carry.* FROM dependents, @extschema@.idgen_convert_carry_policy(object) AS carry
@@ -174,53 +171,13 @@ AS $$
 		SELECT NULL, catalog, object, carry.* FROM dependents, @extschema@.idgen_convert_carry_trigger(object) AS carry
 		WHERE catalog = 'pg_trigger'::regclass
 		UNION ALL
-		SELECT NULL, catalog, object, carry.* FROM dependents, @extschema@.idgen_convert_carry_statistics(object) AS carry
-		WHERE catalog = 'pg_statistic_ext'::regclass AND online
-		UNION ALL
 		SELECT NULL, catalog, object, carry.* FROM dependents, @extschema@.idgen_convert_carry_publication(object) AS carry
 		WHERE catalog = 'pg_publication_rel'::regclass
 	)
 	SELECT row_number() OVER (ORDER BY depth, description COLLATE "C"), catalog, object, description,
-		relation, to_drop, to_create, to_restore
+		relation, (SELECT relowner FROM pg_class WHERE oid = relation), to_drop, to_create, to_restore
 	FROM carried, pg_describe_object(catalog, object, 0) AS description
 	WHERE to_drop IS NOT NULL
 $$;
-COMMENT ON FUNCTION idgen_convert_carried(idgen_convert_column[], boolean) IS
+COMMENT ON FUNCTION idgen_convert_carried(idgen_convert_column[]) IS
 	'internal: the objects that a conversion drops and creates again, numbered in the order of creation';
-
--- A connection keeps the types that a PL/pgSQL function saw in NEW.id, a record or
--- a %TYPE until the function changes, and fails once they differ.
-CREATE FUNCTION idgen_convert_functions(columns idgen_convert_column[]) RETURNS SETOF pg_catalog.pg_proc
-	LANGUAGE sql STABLE ROWS 5 SET search_path = pg_catalog, pg_temp
-AS $$
-	WITH tables AS MATERIALIZED (
-		SELECT oid, lower(relname) AS name FROM pg_class
-		WHERE oid IN (SELECT relation FROM unnest(columns) UNION ALL SELECT view FROM @extschema@.idgen_convert_views(columns))
-	)
-	SELECT pg_proc
-	FROM pg_proc
-	WHERE prolang IN (SELECT oid FROM pg_language WHERE lanpltrusted)
-		AND pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
-		AND NOT pg_is_other_temp_schema(pronamespace)
-		AND (oid IN (SELECT tgfoid FROM pg_trigger JOIN tables ON tables.oid = tgrelid)
-			OR NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = ('pg_proc'::regclass, pg_proc.oid, 'e'))
-				AND EXISTS (
-					SELECT FROM tables
-					WHERE CASE WHEN strpos(lower(prosrc), name) > 0
-						THEN prosrc ~* ('(?<!\w)' || @extschema@.idgen_convert_pattern(name::name) || '(?!\w)') END))
-$$;
-COMMENT ON FUNCTION idgen_convert_functions(idgen_convert_column[]) IS
-	'internal: the functions that are triggers of the tables, or whose text mentions one of them';
-
-CREATE FUNCTION idgen_convert_recompile(columns idgen_convert_column[]) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT string_agg(format('ALTER ROUTINE %s SECURITY %s;', oid::regprocedure, CASE WHEN prosecdef THEN 'DEFINER' ELSE 'INVOKER' END),
-		' ' ORDER BY oid::regprocedure::text)
-	FROM @extschema@.idgen_convert_functions(columns)
-	WHERE prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
-		AND pg_has_role(proowner, 'USAGE') AND has_schema_privilege(pronamespace, 'USAGE')
-		AND EXISTS (SELECT FROM unnest(columns) WHERE is_narrow)
-$$;
-COMMENT ON FUNCTION idgen_convert_recompile(idgen_convert_column[]) IS
-	'internal: statements that change nothing, but make every connection compile those functions again';

@@ -7,7 +7,7 @@
 CREATE FUNCTION idgen_convert_expressions(relation pg_catalog.regclass) RETURNS TABLE (description pg_catalog.text, test pg_catalog.text, is_index boolean)
 	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
 	SET datestyle = iso SET intervalstyle = postgres SET timezone = 'UTC' SET extra_float_digits = 3
-	SET quote_all_identifiers = off
+	SET quote_all_identifiers = off SET standard_conforming_strings = on
 AS $$
 	SELECT pg_describe_object(tableoid, oid, 0), pg_get_expr(conbin, conrelid), false
 	FROM pg_constraint
@@ -49,11 +49,10 @@ DECLARE
 				ELSE quote_ident(attname) END, ', ' ORDER BY attnum)
 			FROM pg_attribute LEFT JOIN (SELECT attnum, is_narrow FROM unnest(columns) WHERE relation = target.relation) AS linked USING (attnum)
 			WHERE attrelid = target.relation AND attnum > 0 AND NOT attisdropped),
-		format(CASE WHEN with_sample AND NOT @extschema@.idgen_convert_is_others_in_citus(target.relation)
-			THEN 'SELECT * FROM %s LIMIT 1' ELSE 'SELECT (NULL::%s).*' END, target.relation),
+		format(CASE WHEN with_sample THEN 'SELECT * FROM %s LIMIT 1' ELSE 'SELECT (NULL::%s).*' END, target.relation),
 		(SELECT relname FROM pg_class WHERE oid = target.relation));
 BEGIN
-	IF @extschema@.idgen_query_as_owner(target.relation, query)::bigint > 0 THEN
+	IF @extschema@.idgen_convert_peek(target.relation, query)::bigint > 0 THEN
 		code := '23514';
 		failure := 'it is false';
 	END IF;
@@ -96,37 +95,51 @@ $$;
 COMMENT ON FUNCTION idgen_convert_try_ids(idgen_convert_column[], idgen_convert_column, pg_catalog.text, snowflake_layout) IS
 	'internal: how a test fails for new IDs although it passes for small keys, or NULL';
 
-CREATE FUNCTION idgen_convert_failing_expressions(columns idgen_convert_column[], layout snowflake_layout, online boolean)
-	RETURNS SETOF idgen_convert_blocker
-	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
+-- "siblings" are those of the columns that are in the same table.
+CREATE FUNCTION idgen_convert_tests(columns idgen_convert_column[])
+	RETURNS TABLE (target idgen_convert_column, siblings idgen_convert_column[], description pg_catalog.text, test pg_catalog.text,
+		is_index boolean, uses_column boolean)
+	LANGUAGE sql STABLE ROWS 5 SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH tests AS MATERIALIZED (
-		SELECT target, description, test, is_index,
-			quote_ident((target).column_name) IN (SELECT token FROM @extschema@.idgen_convert_tokens(test)) AS uses_column
-		FROM (SELECT unnest(columns)) AS linked (target) JOIN pg_class ON oid = (target).relation, LATERAL (
+	SELECT target, siblings, description, test, is_index,
+		quote_ident((target).column_name) IN (SELECT token FROM @extschema@.idgen_convert_tokens(test))
+	FROM (SELECT target, array_agg(target) OVER (PARTITION BY (target).relation) FROM (SELECT unnest(columns)) AS each (target))
+			AS linked (target, siblings),
+		LATERAL (
 			SELECT * FROM @extschema@.idgen_convert_expressions((target).relation)
 			UNION ALL
 			SELECT 'type ' || format_type(atttypid, atttypmod), format('num_nulls(%I) >= 0', attname), false
 			FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
 			WHERE (attrelid, attnum) = ((target).relation, (target).attnum) AND typtype = 'd' AND attinhcount = 0) AS expressions
-		WHERE pg_has_role(relowner, 'USAGE') AND description NOT LIKE 'constraint ~idgen\_convert\_%'
-	), broken AS (
-		-- These are evaluated again for the stored rows. Classes 42 and 3F say that a name was not found.
-		SELECT DISTINCT ON (description) description, failure
-		FROM (SELECT * FROM tests WHERE (target).is_narrow AND (uses_column OR is_index OR online) OFFSET 0) AS evaluated,
-			unnest('{false, true}'::boolean[]) AS with_sample,
-			@extschema@.idgen_convert_try(columns, target, test, 1::bigint, with_sample)
-		WHERE code IN ('42883', '42P01', '42704', '42725', '42804', '3F000')
-	)
-	SELECT '42883', NULL, format('With a bigint, and with only pg_catalog in search_path, %s fails: %s.', description, failure),
+	WHERE @extschema@.idgen_may_act_as((SELECT relowner FROM pg_class WHERE oid = (target).relation))
+$$;
+COMMENT ON FUNCTION idgen_convert_tests(idgen_convert_column[]) IS
+	'internal: each of those columns with each expression of its table';
+
+-- These are evaluated again for the stored rows. Classes 42 and 3F say that a name was not found.
+CREATE FUNCTION idgen_convert_broken_expressions(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT DISTINCT ON (description) '42883', NULL,
+		format('With a bigint, and with only pg_catalog in search_path, %s fails: %s.', description, failure),
 		'Make it accept a bigint, or give the function that it calls a search_path with ALTER FUNCTION ... SET.'
-	FROM broken
-	UNION ALL
+	FROM (SELECT * FROM @extschema@.idgen_convert_tests(columns) WHERE (target).is_narrow AND (uses_column OR is_index) OFFSET 0) AS evaluated,
+		unnest('{false, true}'::boolean[]) AS with_sample,
+		@extschema@.idgen_convert_try(siblings, target, test, 1::bigint, with_sample)
+	WHERE code IN ('42883', '42P01', '42704', '42725', '42804', '3F000')
+$$;
+COMMENT ON FUNCTION idgen_convert_broken_expressions(idgen_convert_column[]) IS
+	'internal: blocker: a constraint or index would fail while a table is widened';
+
+CREATE FUNCTION idgen_convert_failing_expressions(columns idgen_convert_column[], layout snowflake_layout) RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
 	SELECT '23514', NULL,
 		format('A Snowflake ID in column %I of %s would not get past %s: %s.', (target).column_name, (target).relation, description, failure),
 		'Drop it, or change it to accept any positive bigint.'
-	FROM (SELECT * FROM tests WHERE uses_column OFFSET 0) AS affected, @extschema@.idgen_convert_try_ids(columns, target, test, layout) AS failure
+	FROM (SELECT * FROM @extschema@.idgen_convert_tests(columns) WHERE uses_column OFFSET 0) AS affected,
+		@extschema@.idgen_convert_try_ids(siblings, target, test, layout) AS failure
 	WHERE failure IS NOT NULL
 $$;
-COMMENT ON FUNCTION idgen_convert_failing_expressions(idgen_convert_column[], snowflake_layout, boolean) IS
-	'internal: blocker: a constraint, index, domain or generated column would fail in the conversion, or with a new ID';
+COMMENT ON FUNCTION idgen_convert_failing_expressions(idgen_convert_column[], snowflake_layout) IS
+	'internal: blocker: a constraint, index, domain or generated column would refuse a new ID';

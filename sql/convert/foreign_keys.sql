@@ -1,27 +1,20 @@
--- The foreign keys of an online conversion.
---
--- The swap adds each one again as NOT VALID, so that it holds for every change from
--- that moment on, and a later step validates it without holding up writers. Until
--- then its comment marks it, which tells it from one that the user left NOT VALID.
---
--- Before PostgreSQL 18, a partitioned table cannot have a foreign key that is NOT VALID.
--- So each partition gets its own, and the parent's adopts them once they are validated.
+-- The foreign keys on the columns to widen. ALTER COLUMN TYPE rebuilds most of them by itself.
 
 CREATE FUNCTION idgen_convert_foreign_keys(columns idgen_convert_column[]) RETURNS SETOF pg_catalog.pg_constraint
 	LANGUAGE sql STABLE ROWS 5 SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT *
-	FROM pg_constraint
-	WHERE contype = 'f' AND conparentid = 0 AND oid = ANY (ARRAY(
-		SELECT objid
+	SELECT foreign_key.*
+	FROM (
+		SELECT DISTINCT objid
 		FROM (
 			SELECT relation::oid, attnum FROM unnest(columns) WHERE is_narrow
 			UNION ALL
-			SELECT indexrelid, 0 FROM @extschema@.idgen_convert_indexes(columns)) AS replaced (object, part),
+			SELECT indexrelid, 0 FROM @extschema@.idgen_convert_narrow_indexes(columns)) AS replaced (object, part),
 			LATERAL (
 				SELECT objid FROM pg_depend
 				WHERE (refclassid, refobjid, refobjsubid, classid) = ('pg_class'::regclass, object, part, 'pg_constraint'::regclass)
-				OFFSET 0) AS dependency))
+				OFFSET 0) AS dependency) AS constraints,
+		LATERAL (SELECT * FROM pg_constraint WHERE oid = objid AND contype = 'f' AND conparentid = 0 OFFSET 0) AS foreign_key
 $$;
 COMMENT ON FUNCTION idgen_convert_foreign_keys(idgen_convert_column[]) IS
 	'internal: the foreign keys that use a column to widen or one of its indexes, apart from inherited ones';
@@ -36,106 +29,81 @@ $$;
 COMMENT ON FUNCTION idgen_convert_hides_keys(pg_catalog.oid) IS
 	'internal: whether row-level security could fail the caller''s validation of a foreign key to that table';
 
-CREATE FUNCTION idgen_convert_add_foreign_key(foreign_key pg_catalog.oid) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
-AS $$
-	WITH RECURSIVE top AS (
-		SELECT *, pg_get_constraintdef(oid) AS definition, obj_description(oid, 'pg_constraint') AS comment
-		FROM pg_constraint WHERE oid = foreign_key
-	), family AS (
-		SELECT oid, conrelid, conname, 0 AS depth FROM top
-		UNION ALL
-		SELECT child.oid, child.conrelid, child.conname, depth + 1
-		FROM family JOIN pg_inherits ON inhparent = conrelid
-			JOIN pg_constraint AS child ON (child.conrelid, conparentid) = (inhrelid, family.oid)
-	)
-	SELECT coalesce(
-		(SELECT string_agg(
-				format('ALTER TABLE %s ADD CONSTRAINT %I %s NOT VALID; COMMENT ON CONSTRAINT %2$I ON %1$s IS %4$L;',
-					family.conrelid::regclass, family.conname, definition,
-					'idgen has yet to finish this: ' || jsonb_strip_nulls(jsonb_build_object(
-						'comment', obj_description(family.oid, 'pg_constraint'), 'levels_up', depth,
-						'name', top.conname, 'parent_comment', CASE WHEN depth > 0 THEN comment END))::text),
-				' ' ORDER BY family.oid)
-			FROM family WHERE top.convalidated AND (SELECT relkind = 'r' FROM pg_class WHERE oid = family.conrelid)),
-		concat_ws(' ', format('ALTER TABLE %s ADD CONSTRAINT %I %s;', conrelid::regclass, conname, definition),
-			@extschema@.idgen_convert_comment(format('CONSTRAINT %I ON %s', conname, conrelid::regclass), comment)))
-	FROM top
-$$;
-COMMENT ON FUNCTION idgen_convert_add_foreign_key(pg_catalog.oid) IS
-	'internal: the statements that add a foreign key again without reading a row';
-
--- "parent" is the partitioned table that the foreign key belongs to, if any.
-CREATE FUNCTION idgen_convert_unfinished_keys(columns idgen_convert_column[])
-	RETURNS TABLE (foreign_key pg_catalog.oid, relation pg_catalog.regclass, name pg_catalog.name, referenced pg_catalog.regclass, is_validated boolean,
-		parent pg_catalog.regclass, mark pg_catalog.jsonb)
+-- ALTER COLUMN TYPE would validate a foreign key between two owners with the rights of either. And it
+-- cannot rebuild one straight to a partition, or one whose index merely includes the column.
+CREATE FUNCTION idgen_convert_odd_foreign_keys(columns idgen_convert_column[]) RETURNS SETOF pg_catalog.pg_constraint
 	LANGUAGE sql STABLE ROWS 5 SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH marked AS MATERIALIZED (
-		SELECT pg_constraint.*, description
-		FROM pg_constraint JOIN pg_description ON (classoid, objoid) = (pg_constraint.tableoid, oid)
-		WHERE contype = 'f' AND starts_with(description, 'idgen has yet to finish this: {')
-			AND ARRAY[conrelid, confrelid] && ARRAY(SELECT relation::oid FROM unnest(columns))
-			AND pg_has_role((SELECT relowner FROM pg_class WHERE oid = conrelid), 'USAGE')
+	SELECT *
+	FROM @extschema@.idgen_convert_foreign_keys(columns)
+	WHERE (SELECT relowner FROM pg_class WHERE oid = conrelid) <> (SELECT relowner FROM pg_class WHERE oid = confrelid)
+		OR conindid IN (SELECT indexrelid FROM @extschema@.idgen_convert_narrow_indexes(columns)) AND (
+			pg_partition_root(confrelid) <> confrelid OR NOT EXISTS (
+				SELECT FROM unnest(confkey) AS referenced
+				WHERE (confrelid, referenced) IN (SELECT relation::oid, attnum FROM unnest(columns) WHERE is_narrow)))
+$$;
+COMMENT ON FUNCTION idgen_convert_odd_foreign_keys(idgen_convert_column[]) IS
+	'internal: the foreign keys that a conversion drops and adds again';
+
+CREATE FUNCTION idgen_convert_may_refer(role pg_catalog.oid, foreign_key pg_catalog.pg_constraint) RETURNS boolean
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT bool_and(has_schema_privilege(role, relnamespace, 'USAGE') AND has_column_privilege(role, oid, referenced, 'REFERENCES'))
+	FROM pg_class, unnest(foreign_key.confkey) AS referenced
+	WHERE oid = foreign_key.confrelid
+$$;
+COMMENT ON FUNCTION idgen_convert_may_refer(pg_catalog.oid, pg_catalog.pg_constraint) IS
+	'internal: whether a role may refer to the columns that a foreign key refers to';
+
+-- Validating reads the table, so its owner does that, even if only the caller may add the key.
+CREATE FUNCTION idgen_convert_carry_foreign_key(foreign_key pg_catalog.pg_constraint,
+	OUT relation pg_catalog.regclass, OUT to_drop pg_catalog.text, OUT to_create pg_catalog.text, OUT to_restore pg_catalog.text)
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT oid::regclass, format('ALTER TABLE %s DROP %s;', oid::regclass, name),
+		CASE WHEN NOT foreign_key.convalidated THEN addition || ';'
+			WHEN @extschema@.idgen_convert_may_refer(relowner, foreign_key) THEN @extschema@.idgen_convert_as(relowner, addition || ';')
+			ELSE addition || ' NOT VALID; ' || @extschema@.idgen_convert_as(relowner, format('ALTER TABLE %s VALIDATE %s;', oid::regclass, name)) END,
+		@extschema@.idgen_convert_comment(format('%s ON %s', name, oid::regclass), obj_description(foreign_key.oid, 'pg_constraint'))
+	FROM pg_class, format('CONSTRAINT %I', foreign_key.conname) AS name,
+		format('ALTER TABLE %s ADD %s %s', oid::regclass, name, pg_get_constraintdef(foreign_key.oid)) AS addition
+	WHERE oid = foreign_key.conrelid
+$$;
+COMMENT ON FUNCTION idgen_convert_carry_foreign_key(pg_catalog.pg_constraint) IS
+	'internal: the statements that carry a foreign key across';
+
+-- Validating also plans a query on the referenced table, which evaluates parts of its expressions.
+CREATE FUNCTION idgen_convert_unsafe_foreign_keys(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	WITH foreign_keys AS MATERIALIZED (
+		SELECT foreign_key.*, relowner, relkind, @extschema@.idgen_convert_may_refer(relowner, foreign_key) AS owner_may,
+			@extschema@.idgen_convert_may_refer(quote_ident(current_user)::regrole::oid, foreign_key) AS caller_may
+		FROM @extschema@.idgen_convert_odd_foreign_keys(columns) AS foreign_key JOIN pg_class ON pg_class.oid = conrelid
 	)
-	SELECT oid, conrelid::regclass, conname, confrelid::regclass, convalidated,
-		(SELECT relid FROM pg_partition_ancestors(conrelid) WITH ORDINALITY
-			WHERE ordinality = (mark ->> 'levels_up')::integer + 1 AND ordinality > 1 AND conparentid = 0),
-		mark
-	FROM marked, CAST(substring(description FROM '\{.*') AS jsonb) AS mark
+	SELECT '42501', NULL, format('Foreign key %I of %s cannot be added again by the table''s owner.', conname, conrelid::regclass),
+		format('Grant %s REFERENCES on %s, and USAGE on its schema.', relowner::regrole, confrelid::regclass)
+	FROM foreign_keys WHERE NOT owner_may AND (relkind = 'p' OR NOT caller_may)
+	UNION ALL
+	SELECT '42501', NULL,
+		format('Validating foreign key %I of %s could run functions of %s with the rights of %s.', conname, conrelid::regclass,
+			confrelid::regclass, relowner::regrole),
+		'Give both tables one owner, or drop the foreign key for the time of the conversion.'
+	FROM foreign_keys
+	WHERE convalidated AND EXISTS (
+		SELECT
+		FROM unnest(@extschema@.idgen_family(confrelid::regclass)) AS referenced,
+			LATERAL (
+				SELECT 'pg_class'::regclass, referenced::oid
+				UNION
+				SELECT classid, objid FROM pg_depend
+				WHERE (refclassid, refobjid) = ('pg_class'::regclass, referenced) AND deptype IN ('a', 'i')
+					AND classid = ANY ('{pg_class, pg_constraint, pg_statistic_ext}'::regclass[])) AS parts (catalog, part),
+			LATERAL (SELECT refclassid, refobjid FROM pg_depend WHERE (classid, objid) = (catalog, part) OFFSET 0) AS used
+		WHERE NOT pg_has_role(CASE refclassid
+				WHEN 'pg_proc'::regclass THEN (SELECT proowner FROM pg_proc WHERE oid = refobjid)
+				WHEN 'pg_operator'::regclass THEN (SELECT oprowner FROM pg_operator WHERE oid = refobjid) END, relowner, 'USAGE')
+			AND (SELECT owner.relowner FROM pg_class AS owner WHERE owner.oid = referenced) <> relowner)
 $$;
-COMMENT ON FUNCTION idgen_convert_unfinished_keys(idgen_convert_column[]) IS
-	'internal: the foreign keys that a swap has marked';
-
--- For a role that cannot read all of the referenced table, PostgreSQL checks row by row, and
--- locks each key until the end. So between two owners, this is left to the caller.
-CREATE FUNCTION idgen_convert_validate_key(relation pg_catalog.regclass, name pg_catalog.name, referenced pg_catalog.regclass) RETURNS pg_catalog.void
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-AS $$
-DECLARE
-	statement CONSTANT text := format('ALTER TABLE %s VALIDATE CONSTRAINT %I', relation, name);
-BEGIN
-	IF (SELECT count(DISTINCT relowner) = 1 AND bool_and(has_schema_privilege(relowner, relnamespace, 'USAGE'))
-		FROM pg_class WHERE oid IN (relation, referenced))
-	THEN
-		PERFORM @extschema@.idgen_convert_run_as_owner(relation, statement);
-	ELSE
-		EXECUTE statement;
-	END IF;
-END
-$$;
-COMMENT ON FUNCTION idgen_convert_validate_key(pg_catalog.regclass, pg_catalog.name, pg_catalog.regclass) IS
-	'internal: validates a foreign key, as the owner of its tables if they have the same';
-
-CREATE FUNCTION idgen_convert_finish_key(columns idgen_convert_column[]) RETURNS boolean
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-AS $$
-DECLARE
-	next record;
-	unmark text;
-BEGIN
-	SELECT * INTO next FROM @extschema@.idgen_convert_unfinished_keys(columns) ORDER BY is_validated, foreign_key LIMIT 1;
-	IF NOT FOUND THEN
-		RETURN false;
-	ELSIF NOT next.is_validated THEN
-		PERFORM @extschema@.idgen_convert_validate_key(next.relation, next.name, next.referenced);
-		RETURN true;
-	END IF;
-
-	SELECT string_agg(format('COMMENT ON CONSTRAINT %I ON %s IS %L;', name, relation, mark ->> 'comment'), ' ') INTO unmark
-	FROM @extschema@.idgen_convert_unfinished_keys(columns)
-	WHERE foreign_key = next.foreign_key OR (parent, mark -> 'name') = (next.parent, next.mark -> 'name');
-
-	IF next.parent IS NOT NULL THEN
-		PERFORM @extschema@.idgen_convert_lock(ARRAY(
-			SELECT member FROM unnest(@extschema@.idgen_convert_family(next.referenced) || @extschema@.idgen_convert_family(next.parent)) AS member
-			WHERE @extschema@.idgen_convert_may_lock(member)), true);
-		EXECUTE format('ALTER TABLE %s ADD CONSTRAINT %I %s; COMMENT ON CONSTRAINT %2$I ON %1$s IS %4$L',
-			next.parent, next.mark ->> 'name', pg_get_constraintdef(next.foreign_key), next.mark ->> 'parent_comment');
-	END IF;
-	EXECUTE unmark;
-	RETURN true;
-END
-$$;
-COMMENT ON FUNCTION idgen_convert_finish_key(idgen_convert_column[]) IS
-	'internal: validates one marked foreign key or, once all are validated, finishes one; false if none is left';
+COMMENT ON FUNCTION idgen_convert_unsafe_foreign_keys(idgen_convert_column[]) IS
+	'internal: blocker: a foreign key between two owners cannot be added again, or not safely';

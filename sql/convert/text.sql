@@ -2,9 +2,11 @@
 
 -- Unlike the text of a regclass, this names the schema of a temporary relation too.
 CREATE FUNCTION idgen_convert_name(relation pg_catalog.regclass) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT format('%s.%I', relnamespace::regnamespace, relname) FROM pg_class WHERE oid = relation
+BEGIN
+	RETURN (SELECT format('%s.%I', relnamespace::regnamespace, relname) FROM pg_class WHERE oid = relation);
+END
 $$;
 COMMENT ON FUNCTION idgen_convert_name(pg_catalog.regclass) IS
 	'internal: the qualified name of a relation';
@@ -13,36 +15,31 @@ COMMENT ON FUNCTION idgen_convert_name(pg_catalog.regclass) IS
 -- along the keyword or punctuation that shows it to be a type, field, collation, index
 -- method, label, function or option, so that it never equals the name of a column or a table.
 CREATE FUNCTION idgen_convert_tokens(definition pg_catalog.text) RETURNS TABLE (n bigint, token pg_catalog.text)
-	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT n, match[1]
+BEGIN
+	RETURN QUERY
+	SELECT place, match[1]
 	FROM regexp_matches(definition COLLATE "C", $re$(?x)
 		'(?:[^']|'')*'
 		| (?: :: | (?: AS | RETURNING )\  ) [a-z]+ (?: \(\d+\) )? (?: \ [a-z]+ )+
 		| (?: :: | \. | (?: AS | COLLATE | RETURNING | USING )\  | EXTRACT\( | XML(?: ELEMENT | PI )\(NAME\  )?
 			(?: "(?:[^"]|"")*" | \w+ ) (?: \. (?: "(?:[^"]|"")*" | \w+ ) )* (?: \( | = | \ => )?
-		| .$re$, 'g') WITH ORDINALITY AS matches (match, n)
+		| \s+ | .$re$, 'g') WITH ORDINALITY AS matches (match, place);
+END
 $$;
 COMMENT ON FUNCTION idgen_convert_tokens(pg_catalog.text) IS
 	'internal: splits a definition that PostgreSQL printed into tokens';
 
-CREATE FUNCTION idgen_convert_rename(definition pg_catalog.text, old_names pg_catalog.text[], new_names pg_catalog.text[])
-	RETURNS pg_catalog.text
-	LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp
+CREATE FUNCTION idgen_convert_rename(definition pg_catalog.text, new_names pg_catalog.jsonb) RETURNS pg_catalog.text
+	LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT string_agg(coalesce(new_names[array_position(old_names, token COLLATE "default")], token), '' ORDER BY n)
-	FROM @extschema@.idgen_convert_tokens(definition)
+BEGIN
+	RETURN (SELECT string_agg(coalesce(new_names ->> token, token), '' ORDER BY n) FROM @extschema@.idgen_convert_tokens(definition));
+END
 $$;
-COMMENT ON FUNCTION idgen_convert_rename(pg_catalog.text, pg_catalog.text[], pg_catalog.text[]) IS
-	'internal: replaces names of columns or tables, quoted as SQL needs, in a definition that PostgreSQL printed';
-
-CREATE FUNCTION idgen_convert_pattern(name pg_catalog.name) RETURNS pg_catalog.text
-	LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT regexp_replace(name, '[][\\^$.|?*+(){}]', '\\\&', 'g')
-$$;
-COMMENT ON FUNCTION idgen_convert_pattern(pg_catalog.name) IS
-	'internal: a regular expression that matches just that name';
+COMMENT ON FUNCTION idgen_convert_rename(pg_catalog.text, pg_catalog.jsonb) IS
+	'internal: replaces names of tables, quoted as SQL needs, in a definition that PostgreSQL printed';
 
 CREATE FUNCTION idgen_convert_index_body(index pg_catalog.regclass) RETURNS pg_catalog.text
 	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
@@ -58,9 +55,11 @@ COMMENT ON FUNCTION idgen_convert_index_body(pg_catalog.regclass) IS
 	'internal: the definition of an index from USING on';
 
 CREATE FUNCTION idgen_convert_comment(object pg_catalog.text, comment pg_catalog.text) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT format('COMMENT ON %s IS %L;', object, comment)
+BEGIN
+	RETURN format('COMMENT ON %s IS %L;', object, comment);
+END
 $$;
 COMMENT ON FUNCTION idgen_convert_comment(pg_catalog.text, pg_catalog.text) IS
 	'internal: the statement that restores a comment, or NULL if there is none';

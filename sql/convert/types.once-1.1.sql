@@ -7,10 +7,3 @@ CREATE TYPE idgen_convert_blocker AS (
 	code pg_catalog.text, message pg_catalog.text, cause pg_catalog.text, remedy pg_catalog.text);
 COMMENT ON TYPE idgen_convert_blocker IS
 	'internal: a reason to refuse a conversion; without a message, it gets the general one';
-
-CREATE TYPE idgen_convert_progress AS (
-	finished boolean,
-	leaf pg_catalog.regclass, page bigint, pages bigint, rows bigint, reported_at pg_catalog.timestamptz,
-	old_transactions pg_catalog.text[]);
-COMMENT ON TYPE idgen_convert_progress IS
-	'internal: what a step of an online conversion remembers from one transaction to the next';

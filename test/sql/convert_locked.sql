@@ -1,5 +1,4 @@
 -- snowflake_convert(): its steps, their undo, and what it refuses.
-SET idgen.worker_id = 1;
 SET client_min_messages = warning;
 CREATE SCHEMA converted;
 SET search_path = converted, public;
@@ -24,9 +23,9 @@ DECLARE
 	file oid := pg_relation_filenode(relation);
 	statement text;
 BEGIN
-	CREATE TEMP TABLE plan AS SELECT * FROM snowflake_convert(relation, key);
+	CREATE TEMP TABLE plan AS SELECT * FROM snowflake_convert(relation, key, accept => '{integer_code}');
 	ASSERT before @> ARRAY(TABLE shape), 'the dry run changed something';
-	ASSERT NOT EXISTS (SELECT * FROM snowflake_convert(relation, key, dry_run => false) EXCEPT TABLE plan);
+	ASSERT NOT EXISTS (SELECT * FROM snowflake_convert(relation, key, 'default', false, '{integer_code}') EXCEPT TABLE plan);
 	ASSERT EXISTS (SELECT FROM idgen_columns AS c WHERE c.relation = round_trip.relation);
 	ASSERT file IS NULL OR (pg_relation_filenode(relation) <> file) = (SELECT bool_or(rewrites) FROM plan);
 	FOREACH statement IN ARRAY ARRAY(SELECT undo FROM plan ORDER BY step DESC) LOOP
@@ -50,7 +49,7 @@ SELECT * FROM snowflake_convert('users', 'id', dry_run => false);
 WITH u AS (INSERT INTO users DEFAULT VALUES RETURNING id),
 	p AS (INSERT INTO profiles TABLE u RETURNING user_id),
 	f AS (INSERT INTO photos SELECT 1, user_id FROM p RETURNING user_id)
-INSERT INTO tags SELECT user_id, 1 FROM f RETURNING snowflake_worker(user_id);
+INSERT INTO tags SELECT user_id, 1 FROM f RETURNING user_id > 2 ^ 52 AS is_new;
 SELECT count(*) AS old_keys, nextval('users_id_seq'), pg_get_serial_sequence('users', 'id') FROM users WHERE id < 3;
 \set SHOW_CONTEXT never
 -- A second time there is nothing to do, and another layout is refused.
@@ -73,7 +72,7 @@ SELECT round_trip(relation, 'id') FROM unnest('{always, by_default, small}'::reg
 INSERT INTO always DEFAULT VALUES RETURNING id;
 CREATE TEMP TABLE steps AS SELECT * FROM snowflake_convert('always', 'id', dry_run => false);
 TABLE steps;
-INSERT INTO always DEFAULT VALUES RETURNING snowflake_worker(id), nextval('always_id_seq');
+INSERT INTO always DEFAULT VALUES RETURNING id > 2 ^ 52 AS is_new, nextval('always_id_seq');
 
 -- With a Snowflake ID stored, the way back leaves the column wide.
 \o /dev/null
@@ -92,12 +91,11 @@ CREATE TABLE links (event_id int, region int) PARTITION BY LIST (region);
 CREATE TABLE links_1 PARTITION OF links (FOREIGN KEY (event_id, region) REFERENCES events) DEFAULT;
 INSERT INTO events (region) VALUES (1), (2);
 CREATE TABLE pinned (event_id bigint, region int, FOREIGN KEY (event_id, region) REFERENCES events_1);
-SELECT * FROM snowflake_convert('events', 'id');
-DROP TABLE pinned;
+COMMENT ON CONSTRAINT pinned_event_id_region_fkey ON pinned IS 'straight to a partition';
 SELECT round_trip('events', 'id');
 SELECT * FROM snowflake_convert('events_1', 'id');
-SELECT * FROM snowflake_convert('events', 'id', dry_run => false);
-INSERT INTO events_2 (region) VALUES (2) RETURNING snowflake_worker(id);
+SELECT statement FROM snowflake_convert('events', 'id', dry_run => false) WHERE statement ~ '^ALTER TABLE';
+INSERT INTO events_2 (region) VALUES (2) RETURNING id > 2 ^ 52 AS is_new;
 CREATE TABLE parted_identity (id int GENERATED ALWAYS AS IDENTITY, region int) PARTITION BY LIST (region);
 CREATE TABLE parted_identity_1 PARTITION OF parted_identity DEFAULT;
 CREATE TABLE animals (id bigserial);
@@ -117,12 +115,42 @@ SELECT step, substring(statement FROM '^\w+ \w+ [\w.]+') AS statement, substring
 FROM snowflake_convert('posts', 'id', dry_run => false);
 SELECT pg_typeof(max(id)), has_table_privilege('public', 'post_count', 'SELECT') FROM post_ids;
 
+-- So is a view that uses only the type of the rows, and a foreign key whose index only includes the key.
+CREATE TABLE included (id serial, name text, UNIQUE (name) INCLUDE (id), twin text REFERENCES included (name));
+CREATE TABLE payloads (j jsonb);
+CREATE VIEW unpacked AS SELECT r.* FROM payloads, jsonb_populate_record(NULL::included, j) AS r;
+CREATE VIEW repacked AS SELECT jsonb_populate_record(NULL::included, j) AS r FROM payloads;
+INSERT INTO payloads VALUES ('{"id": 5000000000}');
+SELECT round_trip('included', 'id');
+SELECT count(*) > 0 AS converted FROM snowflake_convert('included', 'id', dry_run => false);
+SELECT id, (r).id FROM unpacked, repacked;
+
+-- Statistics targets stay.
+CREATE TABLE measured (id serial, n int);
+CREATE STATISTICS measures ON id, n FROM measured;
+ALTER STATISTICS measures SET STATISTICS 321;
+CREATE INDEX halves ON measured ((id / 2));
+ALTER INDEX halves ALTER COLUMN 1 SET STATISTICS 123;
+SELECT round_trip('measured', 'id');
+SELECT count(*) > 0 AS converted FROM snowflake_convert('measured', 'id', dry_run => false);
+SELECT stxstattarget, attstattarget FROM pg_statistic_ext, pg_attribute WHERE stxname = 'measures' AND attrelid = 'halves'::regclass;
+
+-- Settings that change how SQL is printed or read make no difference.
+CREATE TABLE quoted (id serial CHECK (id::text !~ '\s'));
+CREATE VIEW quoted_view AS SELECT id, '\n' AS backslash FROM quoted;
+INSERT INTO quoted DEFAULT VALUES;
+CREATE TEMP TABLE usual AS SELECT * FROM snowflake_convert('quoted', 'id');
+SET quote_all_identifiers = on;
+SELECT * FROM snowflake_convert('quoted', 'id', dry_run => false) EXCEPT TABLE usual;
+RESET quote_all_identifiers;
+TABLE quoted_view;
+
 -- A trigger that has already run in this connection takes the new type.
 CREATE TABLE watched (id serial, label text);
 CREATE FUNCTION label() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN NEW.label := NEW.id > 0; RETURN NEW; END$$;
 CREATE TRIGGER label BEFORE INSERT ON watched FOR EACH ROW EXECUTE FUNCTION label();
 INSERT INTO watched DEFAULT VALUES;
-SELECT count(*) FROM snowflake_convert('watched', 'id', dry_run => false);
+SELECT count(*) FROM snowflake_convert('watched', 'id', dry_run => false, accept => '{integer_code}');
 INSERT INTO watched DEFAULT VALUES RETURNING label;
 
 -- A shared sequence goes on serving the other tables.
@@ -164,7 +192,6 @@ SELECT * FROM snowflake_convert('imported', 'id', dry_run => false);
 SELECT * FROM snowflake_convert('int_ranges', 'id');
 SELECT * FROM snowflake_convert('checked', 'id');
 SELECT * FROM snowflake_convert('lending_identity', 'id');
-SELECT * FROM snowflake_convert('big', 'id', 'mastodon');
 SELECT * FROM snowflake_convert('items', 'n');
 SELECT * FROM snowflake_convert('items', 'id');
 SELECT * FROM snowflake_convert('order_ids', 'id');
@@ -178,6 +205,6 @@ END $$;
 
 -- Keys that the layout has already passed are no obstacle.
 DELETE FROM imported WHERE id = 9000000000000000000;
-SELECT count(*) FROM snowflake_convert('imported', 'id', 'twitter');
+SELECT count(*) FROM snowflake_convert('imported', 'id', 'twitter', accept => '{old_key_times}');
 
 DROP SCHEMA converted CASCADE;

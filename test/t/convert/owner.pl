@@ -65,20 +65,16 @@ $node->sql(
 	 ALTER TABLE app.hidden ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY', %owner);
 like($node->error_of(convert('hidden'), %owner), qr/55000: existing keys/, 'it sees keys that a policy hides from the owner');
 $node->sql("GRANT USAGE ON SCHEMA $ext TO neighbour; GRANT USAGE ON SCHEMA app TO neighbour", %owner);
-like($node->error_of("SET ROLE neighbour; SELECT $ext.idgen_convert_$_", db => 'shop'),
-	qr/42501: must be owner/, "only the owner may call $_")
-  for q{run_as_owner('app.hidden', 'SELECT')}, q{query_as_owner('app.hidden', 'SELECT 1::bigint')}, q{lock_alone('app.hidden')};
+like($node->error_of("SET ROLE neighbour; SELECT $ext.idgen_$_", db => 'shop'), qr/42501: must be/, "only the owner may call $_")
+  for q{run_as_owner('app.hidden', 'SELECT')}, q{query_as_owner('app.hidden', 'SELECT')}, q{lock_alone('app.hidden')},
+  q{run_as('owner', 'SELECT')}, q{query_as('owner', 'SELECT')};
 $node->sql('TRUNCATE app.hidden;' . convert('hidden') . '; DROP TABLE app.hidden', %owner);
 
 $node->sql(
 	'CREATE TABLE app.tenants (id serial PRIMARY KEY); CREATE TABLE app.sites (tenant int REFERENCES app.tenants);
 	 INSERT INTO app.tenants DEFAULT VALUES; INSERT INTO app.sites VALUES (1);
 	 ALTER TABLE app.tenants ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY', %owner);
-like(
-	$node->error_of("BEGIN; GRANT neighbour TO owner; ALTER TABLE app.sites OWNER TO neighbour; SET ROLE owner;
-		SELECT $ext.snowflake_convert_online('app.tenants', 'id')", db => 'shop'),
-	qr/42501.*Row-level security may hide/s, 'online, a forced policy would fail a foreign key between two owners');
-is($node->error_of(convert('tenants'), %owner), '', 'it does not fail one in a single transaction');
+is($node->error_of(convert('tenants'), %owner), '', 'a forced policy does not fail a foreign key');
 is($node->sql('SELECT count(*) FROM app.tenants', %owner), 0, 'and is still forced afterwards');
 $node->sql('DROP TABLE app.sites, app.tenants', %owner);
 
@@ -88,62 +84,23 @@ my ($remedy) = $node->error_of("SELECT $ext.snowflake_convert('app.animals', 'id
 is(defined $remedy, $node->major >= 18, "a dry run knows whether a child's own NOT NULL is in the way");
 is($node->error_of(($remedy // '') . convert('animals'), %owner), '', 'and the conversion then works');
 
-# A dry run tries a table's constraints and indexes, whose functions are its owner's.
 $node->sql(
-	q{CREATE FUNCTION app.modest(bigint) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
-		AS $$BEGIN IF current_user <> 'owner' THEN RAISE WARNING 'ran as %', current_user; END IF; RETURN $1 < 100; END$$;
-	  CREATE TABLE app.checked (id serial CHECK (app.modest(id)));
-	  CREATE INDEX ON app.checked (id) WHERE app.modest(1)}, %owner);
-my $refusal = $node->error_of("SELECT $ext.snowflake_convert('app.checked', 'id')", db => 'shop');
-like($refusal, qr/23514/, "a superuser's dry run tries a constraint");
-unlike($refusal, qr/ran as/, "with the rights of the table's owner");
+	q{CREATE TABLE app.quoted (id serial CHECK (id::text !~ '\s')); INSERT INTO app.quoted DEFAULT VALUES;
+	  CREATE VIEW app.backslash AS SELECT '\n' AS text, id FROM app.quoted}, %owner);
+is($node->error_of('SET standard_conforming_strings = off;' . convert('quoted'), %owner), '',
+	'a new connection converts without standard_conforming_strings')
+  if $node->major < 19;
+is($node->sql('SELECT text FROM app.backslash', %owner), '\n', 'and backslashes stay what they were');
 
-# Planning a query on a table evaluates the predicates of its indexes.
-$node->sql(
-	q{CREATE FUNCTION app.watch(bigint) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
-		AS $$BEGIN IF current_user <> 'owner' THEN RAISE 'ran as %', current_user; END IF; RETURN true; END$$;
-	  CREATE TABLE app.wide (id bigserial); CREATE INDEX ON app.wide (id) WHERE app.watch(1);
-	  CREATE TABLE app.watched (id serial PRIMARY KEY CHECK (app.watch(id)), parent int REFERENCES app.watched,
-		n int CHECK (app.watch(n)), seen boolean GENERATED ALWAYS AS (app.watch(n)) STORED);
-	  CREATE INDEX ON app.watched (n) WHERE app.watch(1);
-	  INSERT INTO app.watched (parent, n) VALUES (NULL, 1), (1, 2);
-	  ALTER TABLE app.watched ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY}, %owner);
-like($node->error_of('BEGIN; REVOKE SELECT ON app.wide FROM owner;' . convert('wide'), db => 'shop'),
-	qr/42501.*rights of its owner/s, "a superuser looks for colliding keys as the table's owner");
-is($node->error_of(convert('wide'), db => 'shop'), '', "so an index's function does not run as the superuser");
-is($node->error_of("SELECT statement FROM $ext.snowflake_convert_online('app.watched', 'id') ORDER BY step \\gexec", db => 'shop'),
-	'', 'and fills and validates as the owner, whatever the policies');
+$node->sql('CREATE TABLE app.sent (id serial PRIMARY KEY); CREATE PUBLICATION sent FOR TABLE app.sent', %owner);
+like($node->error_of(convert('sent'), %owner), qr/55000.*app[.]sent[.]id.*subscribers_ready/s, 'a published table is refused');
+is($node->error_of('SET idgen_convert.subscribers_ready = on;' . convert('sent'), %owner), '', 'until its subscribers are ready');
+$node->sql('DROP PUBLICATION sent', %owner);
 
-$node->sql('GRANT CREATE ON SCHEMA app TO neighbour; CREATE TABLE app.target (id serial)', %owner);
-$node->sql(
-	"SET ROLE neighbour; CREATE TABLE app.forged (id int);
-	 CREATE TRIGGER forged BEFORE INSERT ON app.forged FOR EACH ROW
-		EXECUTE FUNCTION $ext.idgen_convert_copy('id', 'idgen_new_id', 'app.target.id')", db => 'shop');
-is($node->error_of("SELECT $ext.snowflake_convert$_('app.target', 'id')", %owner), '',
-	"a stranger's trigger with the conversion's label does not block snowflake_convert$_")
-  for '', '_online';
-is($node->sql("SELECT $ext.snowflake_convert_cancel('app.target', 'id')", db => 'shop'), '', 'nor is it anything to cancel');
-$node->sql('DROP TABLE app.forged, app.target, app.watched, app.wide', db => 'shop');
-
-$node->sql(
-	q{CREATE TABLE app.live (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, parent int REFERENCES app.live);
-	  INSERT INTO app.live (parent) VALUES (NULL), (1);
-	  CREATE VIEW app.live_ids AS SELECT id FROM app.live;
-	  CREATE TRIGGER quiet BEFORE UPDATE ON app.live FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
-	  ALTER TABLE app.live ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-	  REVOKE UPDATE ON app.live FROM owner}, %owner);
-$node->sql('ALTER VIEW app.live_ids OWNER TO neighbour', db => 'shop');
-my $online = "SELECT statement FROM $ext.snowflake_convert_online('app.live', 'id') ORDER BY step \\gexec";
-like($node->error_of($online, %owner), qr/42501.*view[ ]app[.]live_ids.*read[ ]and[ ]update.*session_replication_role/sx,
-	'an online conversion names every right that it lacks');
-$node->sql('ALTER VIEW app.live_ids OWNER TO owner; ALTER TABLE app.live DISABLE TRIGGER quiet; GRANT UPDATE ON app.live TO owner',
-	db => 'shop');
-is($node->error_of("SET default_transaction_isolation = serializable; $online", %owner), '', 'and otherwise needs only the owner');
-$node->sql('ALTER TABLE app.live NO FORCE ROW LEVEL SECURITY', %owner);
-is($node->sql("INSERT INTO app.live_ids DEFAULT VALUES RETURNING $ext.snowflake_worker(id)", %owner), 1, 'whose view is back');
-
+like($node->error_of("SELECT $ext.snowflake_convert('app.users', 'id', 'mastodon')", %owner),
+	qr/worker ID 1 does not fit/, 'a layout that this server cannot use is refused');
 is($node->sql("SET default_transaction_read_only = on; SELECT count(*) FROM $ext.snowflake_convert('app.users', 'id')", %owner),
-	5, 'a dry run writes nothing');
+	7, 'a dry run writes nothing');
 $node->sql(convert($_), %owner) for 'users', 'events';
 $node->sql(convert('orders'), db => 'shop');
 
@@ -157,7 +114,7 @@ is($node->sql("SELECT DISTINCT relowner::regrole FROM pg_class WHERE relnamespac
 	'owner', 'what a superuser converts or partitions stays with the owner');
 
 my $inserts = join ';', map { "INSERT INTO app.$_ DEFAULT VALUES" } qw(users orders events);
-is($node->error_of($inserts, db => 'shop', user => 'writer'), '', 'a role that may only INSERT still can');
+is($node->error_of("$inserts; SELECT lastval()", db => 'shop', user => 'writer'), '', 'a role that may only INSERT still can');
 is( $node->sql("SELECT kind, layout FROM $ext.idgen_inspect((SELECT max(id) FROM app.orders)) LIMIT 1", %owner),
 	'snowflake|default', 'and gets Snowflake IDs');
 is($node->sql("SELECT $ext.idgen_worker_from_ip('10.0.1.2')", %owner), 258, 'a worker ID follows from an address');
