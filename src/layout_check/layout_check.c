@@ -44,8 +44,7 @@ typedef struct Statement
 
 typedef struct NewObject
 {
-	Oid relation;
-	AttrNumber column; /* that got an expression; 0 if the relation is new */
+	ObjectAddress address; /* of a relation, or of a column that got an expression */
 	int elevel;
 } NewObject;
 
@@ -161,6 +160,7 @@ remember_object(ObjectAccessType access, Oid class, Oid object, int column,
 	if (next_object_access_hook != NULL)
 		next_object_access_hook(access, class, object, column, detail);
 
+	/* A column's expression is announced by its table and the column's number. */
 	if (access != OAT_POST_CREATE ||
 		class != (column == 0 ? RelationRelationId : AttrDefaultRelationId) ||
 		((ObjectAccessPostCreate *) detail)->is_internal ||
@@ -170,7 +170,7 @@ remember_object(ObjectAccessType access, Oid class, Oid object, int column,
 
 	caller = MemoryContextSwitchTo(TopTransactionContext);
 	new = palloc(sizeof(NewObject));
-	*new = (NewObject){object, (AttrNumber) column, current_elevel()};
+	*new = (NewObject){{RelationRelationId, object, column}, current_elevel()};
 	new_objects = lappend(new_objects, new);
 	MemoryContextSwitchTo(caller);
 }
@@ -188,28 +188,29 @@ index_part(HeapTuple index, AttrNumber which)
 static void
 check_index(const NewObject *new)
 {
-	HeapTuple index = SearchSysCacheCopy1(INDEXRELID,
-										  ObjectIdGetDatum(new->relation));
+	Oid relation = new->address.objectId;
+	HeapTuple index = SearchSysCacheCopy1(INDEXRELID, ObjectIdGetDatum(relation));
 
-	if (index != NULL && !get_rel_relispartition(new->relation))
+	if (index != NULL && !get_rel_relispartition(relation))
 		check_table_layouts(((Form_pg_index) GETSTRUCT(index))->indrelid,
 							(Node *) list_make2(index_part(index,
 														   Anum_pg_index_indexprs),
 												index_part(index,
 														   Anum_pg_index_indpred)),
-							new->elevel);
+							&new->address, new->elevel);
 }
 
 static void
 check_column(const NewObject *new)
 {
-	HeapTuple row = SearchSysCacheCopyAttNum(new->relation, new->column);
+	Oid relation = new->address.objectId;
+	AttrNumber number = (AttrNumber) new->address.objectSubId;
+	HeapTuple row = SearchSysCacheCopyAttNum(relation, number);
 	Form_pg_attribute column = row ? (Form_pg_attribute) GETSTRUCT(row) : NULL;
 
 	if (column != NULL && column->attgenerated && column->attinhcount == 0)
-		check_table_layouts(new->relation,
-							column_expression(new->relation, new->column),
-							new->elevel);
+		check_table_layouts(relation, column_expression(relation, number),
+							&new->address, new->elevel);
 }
 
 /* An object that was dropped or rolled back since is not found. */
@@ -228,7 +229,7 @@ check_new_objects(XactEvent event, void *unused)
 	{
 		const NewObject *new = lfirst(cell);
 
-		if (new->column == 0)
+		if (new->address.objectSubId == 0)
 			check_index(new);
 		else
 			check_column(new);

@@ -219,7 +219,8 @@ walker(Node *node, void *context)
 }
 
 static void
-report_first_mismatch(Walk walk, Node *tree, int elevel)
+report_first_mismatch(Walk walk, Node *tree, const ObjectAddress *object,
+					  int elevel)
 {
 	const Mismatch *found = &walk.first;
 
@@ -230,6 +231,7 @@ report_first_mismatch(Walk walk, Node *tree, int elevel)
 				errmsg("column \"%s\" of \"%s\" has layout \"%s\", but is decoded with layout \"%s\"",
 					   get_attname(found->column->table, found->column->number, false),
 					   get_rel_name(found->column->table), layout_text(found->own), layout_text(found->used)),
+				object ? errdetail("The mistake is in %s.", getObjectDescription(object, false)) : 0,
 				errhint("Pass %s as the layout of %s(). If the other layout is intended, set idgen.check_layouts to \"off\".",
 						quote_literal_cstr(layout_text(found->own)), found->reader->name));
 }
@@ -239,15 +241,16 @@ void
 check_query_layouts(Query *query, ParamListInfo params, int elevel)
 {
 	report_first_mismatch((Walk){.params = params, .may_inline = true},
-						  (Node *) query, elevel);
+						  (Node *) query, NULL, elevel);
 }
 
 /*
- * For an expression that is stored with a table.  Inlining could run the
- * functions of the table's owner with the caller's rights.
+ * For the expression of an index or column.  Inlining could run the functions
+ * of the table's owner with the caller's rights.
  */
 void
-check_table_layouts(Oid table, Node *expression, int elevel)
+check_table_layouts(Oid table, Node *expression, const ObjectAddress *object,
+					int elevel)
 {
 	RangeTblEntry rte = {.type = T_RangeTblEntry,
 						 .rtekind = RTE_RELATION,
@@ -255,5 +258,5 @@ check_table_layouts(Oid table, Node *expression, int elevel)
 	Query query = {.type = T_Query, .rtable = list_make1(&rte)};
 
 	report_first_mismatch((Walk){.queries = list_make1(&query)}, expression,
-						  elevel);
+						  object, elevel);
 }

@@ -5,9 +5,9 @@ CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate('js53'), n
 INSERT INTO orders DEFAULT VALUES;
 \pset tuples_only on
 \pset format unaligned
-\set VERBOSITY terse
 
 CREATE INDEX ON orders (snowflake_time(id));
+\set VERBOSITY terse
 CREATE INDEX CONCURRENTLY ON orders (snowflake_time(id));
 CREATE INDEX ON orders (note) WHERE id < snowflake_min('2025-01-01', 'default');
 ALTER TABLE orders ADD made_at timestamptz GENERATED ALWAYS AS (snowflake_time(id)) STORED;

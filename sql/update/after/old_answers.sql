@@ -4,6 +4,8 @@
 -- refused. Indexes and statistics are rebuilt. Rows are the user's to change, so where they no longer agree with a generated
 -- column, a constraint or a partition key, the update is refused. The library gives the new answers already, so the user can
 -- mend them first.
+--
+-- As in a restore, users' functions get only this search_path.
 
 SET LOCAL search_path = pg_catalog, pg_temp;
 
@@ -36,17 +38,6 @@ AS $$
 	TABLE reached
 $$;
 
--- Users' functions may rely on the search_path that users have.
-CREATE FUNCTION @extschema@.idgen_update_execute(statement text) RETURNS void
-	LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	PERFORM set_config('search_path', concat_ws(', ', nullif(reset_val, ''), '@extschema@'), true)
-	FROM pg_settings WHERE name = 'search_path';
-	EXECUTE statement;
-END
-$$;
-
 -- Why not all of a table's rows pass a test, or NULL if they do. The test is a user's code, so it is parsed and run as the
 -- table's owner, and whatever it does is rolled back. Indexes and constraints may be stale, so the plan must not use them.
 CREATE FUNCTION @extschema@.idgen_update_test_rows(relation regclass, test text) RETURNS text
@@ -61,10 +52,10 @@ BEGIN
 		EXECUTE format('ALTER TABLE %s NO FORCE ROW LEVEL SECURITY', relation);
 	END IF;
 	EXECUTE format('CREATE FUNCTION %s.idgen_update_as_owner() RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS %L', '@extschema@',
-		format('BEGIN PERFORM FROM ONLY %s WHERE (%s) IS FALSE LIMIT 1; IF FOUND THEN RAISE %L; END IF; END',
+		format('#variable_conflict use_column BEGIN IF EXISTS (SELECT FROM ONLY %s WHERE (%s) IS FALSE) THEN RAISE %L; END IF; END',
 			relation, test, 'some rows do not agree with it'));
 	EXECUTE format('ALTER FUNCTION %s.idgen_update_as_owner() OWNER TO %s', '@extschema@', entry.relowner::regrole);
-	PERFORM @extschema@.idgen_update_execute(format('SELECT %s.idgen_update_as_owner()', '@extschema@'));
+	EXECUTE format('SELECT %s.idgen_update_as_owner()', '@extschema@');
 	RAISE SQLSTATE 'IDUND';
 EXCEPTION
 	WHEN SQLSTATE 'IDUND' THEN RETURN NULL;
@@ -134,7 +125,8 @@ BEGIN
 		RAISE object_not_in_prerequisite_state USING
 			MESSAGE = 'some rows rely on an answer that idgen no longer gives',
 			DETAIL = problems,
-			HINT = 'A number below 2^52 is no ID of layout "default", nor one below 2^40 of "js53". Mend each object as shown, and update again.';
+			HINT = 'A number below 2^52 is no ID of layout "default", nor one below 2^40 of "js53". Mend each object as shown, and update again. '
+				'Where a name was not found, give the function that uses it a search_path.';
 	END IF;
 
 	-- A connection from before the files were installed could put old answers into a rebuilt index.
@@ -153,10 +145,10 @@ BEGIN
 
 	-- The server runs both commands as the table's owner.
 	FOREACH relation IN ARRAY indexes LOOP
-		PERFORM @extschema@.idgen_update_execute(format('REINDEX INDEX %s', relation));
+		EXECUTE format('REINDEX INDEX %s', relation);
 	END LOOP;
 	FOREACH relation IN ARRAY tables LOOP
-		PERFORM @extschema@.idgen_update_execute(format('ANALYZE %s', relation));
+		EXECUTE format('ANALYZE %s', relation);
 	END LOOP;
 
 	IF snapshots IS NOT NULL THEN
@@ -165,5 +157,4 @@ BEGIN
 END
 $$;
 
-DROP FUNCTION @extschema@.idgen_update_dependents(), @extschema@.idgen_update_execute(text),
-	@extschema@.idgen_update_test_rows(regclass, text);
+DROP FUNCTION @extschema@.idgen_update_dependents(), @extschema@.idgen_update_test_rows(regclass, text);
