@@ -3,10 +3,9 @@
 CREATE FUNCTION idgen_decoder_support(pg_catalog.internal) RETURNS pg_catalog.internal
 	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION idgen_decoder_support(pg_catalog.internal) IS
-	'internal: planner support that turns a time into a range of IDs, and checks layouts';
+	'internal: planner support that loads the library in time for its hooks, and checks layouts';
 
--- The bounds are immutable. They say STABLE so that postgres_fdw never sends them
--- to a server that may lack them.
+-- Only plans call the rest. The bounds say STABLE so that no index can be built on them.
 
 CREATE FUNCTION idgen_snowflake_bound(pg_catalog.text, pg_catalog.timestamptz, snowflake_layout) RETURNS bigint
 	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE;
@@ -32,3 +31,13 @@ CREATE FUNCTION idgen_as_time(pg_catalog.timestamp) RETURNS pg_catalog.timestamp
 	AS 'MODULE_PATHNAME', 'idgen_timestamp_as_time' LANGUAGE c STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION idgen_as_time(pg_catalog.timestamp) IS
 	'internal: the cast to timestamptz, but infinite where that would overflow';
+
+CREATE FUNCTION idgen_unrounded(pg_catalog.text, pg_catalog.text, pg_catalog.timestamptz) RETURNS pg_catalog.timestamptz
+	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_unrounded(pg_catalog.text, pg_catalog.text, pg_catalog.timestamptz) IS
+	'internal: where the times begin or end that pass a comparison once date_trunc has rounded them';
+
+CREATE FUNCTION idgen_offset_is_steady(pg_catalog.text, pg_catalog.timestamptz) RETURNS boolean
+	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION idgen_offset_is_steady(pg_catalog.text, pg_catalog.timestamptz) IS
+	'internal: whether a time is far enough from a change of offset that idgen_unrounded is exact for it';

@@ -29,7 +29,7 @@
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 
-#include "planner/privileges.h"
+#include "planner/expression.h"
 #include "util/extension_lookup.h"
 
 /*
@@ -91,14 +91,30 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(result);
 }
 
+/* A generator is a function that a superuser has given the support function above. */
+static void
+check_generator(Oid function, int nargs)
+{
+	Oid support = get_func_support(function);
+	FmgrInfo info = {0};
+
+	if (OidIsValid(support))
+		fmgr_info(support, &info);
+	if (info.fn_addr != idgen_copy_support ||
+		get_func_nargs(function) != nargs || !may_execute(function))
+		ereport(ERROR,
+				errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				errmsg("idgen_call() calls only generators, on behalf of COPY"),
+				errhint("Call the function itself."));
+}
+
 /*
  * Calls the generator whose OID is the first argument, with the other
  * arguments.
  *
  * It exists only to be STABLE where the generator is VOLATILE, which hides the
- * generator from COPY's test.  It checks no privileges, since the support
- * function above has done so, and it is declared to take "internal" so that SQL
- * cannot call it.
+ * generator from COPY's test.  It is declared to take "internal" so that SQL
+ * cannot call it, but does not rely on that.
  */
 SQL_FUNCTION(idgen_call);
 Datum
@@ -112,6 +128,7 @@ idgen_call(PG_FUNCTION_ARGS)
 		MemoryContext context = fcinfo->flinfo->fn_mcxt;
 		FmgrInfo *generator = MemoryContextAlloc(context, sizeof(FmgrInfo));
 
+		check_generator(PG_ARGISNULL(0) ? InvalidOid : PG_GETARG_OID(0), nargs);
 		fmgr_info_cxt(PG_GETARG_OID(0), generator, context);
 		call = MemoryContextAlloc(context, SizeForFunctionCallInfo(nargs));
 		InitFunctionCallInfoData(*call, generator, nargs, PG_GET_COLLATION(),

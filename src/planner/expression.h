@@ -8,16 +8,14 @@
 #include "access/stratnum.h"
 #include "nodes/pathnodes.h"
 
-extern Expr *strip_relabel(Expr *expr);
 extern Var *column_of(Expr *expr, Index relid);
-extern Expr *relabel(Expr *expr, Oid type);
-extern bool is_flake_type(Oid type);
 extern Oid btree_family(Oid type);
-extern StrategyNumber comparison_strategy(Oid operator, Oid type);
-extern Oid comparison_operator(Oid type, StrategyNumber strategy);
-extern Expr *compare_column(Var *column, StrategyNumber strategy, Expr *value);
-extern int count_occurrences(Node *tree, Expr *expr);
-extern bool is_repeatable(Expr *expr);
-extern Expr *make_parameter(PlannerInfo *root, Expr *value);
+extern bool sorts_as_uuid(Oid type);
+extern bool may_execute(Oid function);
+extern bool plan_may_call(PlannerInfo *root, Oid function);
+extern Expr *relabel(Expr *expr, Oid type);
+extern Oid column_operator(PlannerInfo *root, Var *column, int strategy);
+extern Expr *compare_column(PlannerInfo *root, Var *column, int strategy,
+							Expr *value);
 
 #endif /* IDGEN_PLANNER_EXPRESSION_H */

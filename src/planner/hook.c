@@ -1,72 +1,73 @@
 /*
  * hook.c
- *		Where the planner calls us.
+ *		Where the planner calls us.  README in this folder has the whole picture.
  */
 #include "postgres.h"
 
 #include "compat.h"
 
+#include "catalog/pg_class.h"
+#include "optimizer/pathnode.h"
+#include "optimizer/paths.h"
 #include "optimizer/plancat.h"
+#include "optimizer/planner.h"
 
 #include "planner/hook.h"
-#include "planner/rewrite.h"
+#include "planner/index_paths.h"
+#include "planner/pruning.h"
+#include "planner/time_order.h"
 
 static bool enable_time_index = true;
-static get_relation_info_hook_type previous_hook;
 
-/* The partitioned table, inheritance parent or UNION ALL above it, or NULL. */
-static RelOptInfo *
-parent_of(PlannerInfo *root, RelOptInfo *rel)
+static build_simple_rel_hook_type previous_new_rel_hook;
+static set_rel_pathlist_hook_type previous_pathlist_hook;
+static create_upper_paths_hook_type previous_upper_paths_hook;
+
+/* The planner comes to a partitioned table, then prunes it, then comes to the partitions that are left. */
+static void
+new_rel_hook(NEW_REL_PARAMETERS)
 {
-	if (root->append_rel_array == NULL ||
-		root->append_rel_array[rel->relid] == NULL)
-		return NULL;
-	return root->simple_rel_array[root->append_rel_array[rel->relid]->parent_relid];
+	RelOptInfo *parent = parent_of(root, rel);
+
+	if (previous_new_rel_hook != NULL)
+		previous_new_rel_hook(NEW_REL_ARGUMENTS);
+
+	if (parent != NULL)
+		take_back_constant_ranges(parent);
+	else if (enable_time_index && rel->part_scheme != NULL)
+		lend_constant_ranges(root, rel);
 }
 
-/*
- * The planner calls this for each table of a query after it has simplified the
- * quals, and before it hands them to the tables.  It gets to the partitions and
- * to the members of a UNION ALL later.
- */
+/* The planner has made its own paths for the table, and for its partitions before that. */
 static void
-relation_info_hook(PlannerInfo *root, Oid table, bool inhparent, RelOptInfo *rel)
+pathlist_hook(PlannerInfo *root, RelOptInfo *rel, Index relid, RangeTblEntry *rte)
 {
-	QualContext context = {.root = root, .rel = rel};
-	RelOptInfo *parent = parent_of(root, rel);
-	List *sortable_times;
-	ListCell *cell;
+	if (enable_time_index && rte->rtekind == RTE_RELATION && !IS_DUMMY_REL(rel))
+	{
+		if (rel->part_scheme != NULL)
+		{
+			append_in_order(root, rel->pathlist);
+			add_ranges_for_run(root, rel);
+		}
+		else if (!rte->inh && rte->relkind != RELKIND_FOREIGN_TABLE &&
+				 rte->tablesample == NULL)
+			add_range_paths(root, rel);
+	}
 
-	if (previous_hook != NULL)
-		previous_hook(root, table, inhparent, rel);
+	if (previous_pathlist_hook != NULL)
+		previous_pathlist_hook(root, rel, relid, rte);
+}
 
-	/* CLUSTER and CREATE INDEX plan with a query that has no join tree. */
-	if (!enable_time_index || root->parse->jointree == NULL)
-		return;
+/* If a query reads only a partitioned table, the planner makes its paths again, without the hook above. */
+static void
+upper_paths_hook(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input,
+				 RelOptInfo *output, void *extra)
+{
+	if (enable_time_index && stage == UPPERREL_ORDERED)
+		append_in_order(root, output->pathlist);
 
-	/* Most queries end here.  Even calls that do nothing would show in their planning. */
-	if (rel->reloptkind == RELOPT_BASEREL &&
-		planner_rt_fetch(rel->relid, root)->securityQuals == NIL &&
-		!may_be_rewritten((Node *) root->parse->jointree))
-		return;
-
-	if (rel->reloptkind == RELOPT_BASEREL)
-		rewrite_join_tree(&context);
-	else if (parent != NULL && parent->rtekind == RTE_SUBQUERY)
-		rewrite_union_member(&context, parent);
-	else if (parent != NULL)
-		prepare_quals_for_child(root, rel, parent);
-	rewrite_policies(&context);
-
-	/* A time that equals another table's can be read in order from that table's index. */
-	sortable_times = list_difference(context.sortable_times, context.joined_times);
-	foreach (cell, sortable_times)
-		sort_by_id(root, lfirst(cell));
-
-	if (rel->fdwroutine != NULL &&
-		(context.changed ||
-		 (parent != NULL && quals_have_bounds(parent->baserestrictinfo))))
-		send_bounds_as_parameters(rel);
+	if (previous_upper_paths_hook != NULL)
+		previous_upper_paths_hook(root, stage, input, output, extra);
 }
 
 void
@@ -82,6 +83,10 @@ planner_define_settings(void)
 void
 planner_hook_install(void)
 {
-	previous_hook = get_relation_info_hook;
-	get_relation_info_hook = relation_info_hook;
+	previous_new_rel_hook = build_simple_rel_hook;
+	build_simple_rel_hook = new_rel_hook;
+	previous_pathlist_hook = set_rel_pathlist_hook;
+	set_rel_pathlist_hook = pathlist_hook;
+	previous_upper_paths_hook = create_upper_paths_hook;
+	create_upper_paths_hook = upper_paths_hook;
 }

@@ -68,11 +68,23 @@ uses_index("SELECT count(n) FROM events WHERE flake_time(wide) < '2025-01-01 01:
 uses_index("SELECT count(n) FROM events WHERE uuid_v7_time(v7) <= date '2025-01-01'", 1, 'version 7');
 uses_index("SELECT n FROM events WHERE wide = flake_min('2025-01-02')::uuid", 1440, 'a flake beside a uuid');
 uses_index("SELECT n FROM events WHERE $LAST_HOUR ORDER BY snowflake_time(id) DESC LIMIT 1", 10_079, 'ORDER BY');
+uses_index("SELECT count(n) FROM events WHERE snowflake_time(id)::date = '2025-01-08'", 0, '::date');
+uses_index("SELECT count(n) FROM parts WHERE date_trunc('hour', snowflake_time(id)) = '2025-01-02'", 60, 'date_trunc');
+uses_index('SELECT min(snowflake_time(id)) FROM events', '2025-01-01 00:00:00+00', 'min');
+uses_index('SELECT max(snowflake_time(id)) FROM parts', '2025-01-07 23:59:00+00', 'max');
+uses_index("SELECT n FROM events WHERE (snowflake_time(id), id) < ('2025-01-02', 0) ORDER BY snowflake_time(id) DESC, id DESC LIMIT 1",
+	1439, 'the next page');
 uses_index("SELECT count(*) FROM events JOIN parts USING (id) WHERE $LAST_HOUR", 60, 'a join');
 uses_index("SELECT count(*) FROM events JOIN local_events USING (id) WHERE $LAST_HOUR", 60, 'a join with a local table');
 uses_index("SELECT count(n) FROM (TABLE events UNION ALL TABLE parts) AS both_tables WHERE $LAST_HOUR", 120, 'UNION ALL');
 is($coordinator->sql("SELECT count(n) FROM (TABLE events UNION ALL TABLE local_events) AS both_tables WHERE $LAST_HOUR"),
 	120, 'UNION ALL with a local table finds its rows');
+$coordinator->sql(<<'SQL');
+CREATE TABLE local_parts (LIKE local_events INCLUDING ALL) PARTITION BY RANGE (id);
+CREATE TABLE local_parts_all PARTITION OF local_parts DEFAULT;
+INSERT INTO local_parts TABLE local_events;
+SQL
+is($coordinator->sql("SELECT count(*) FROM local_parts JOIN events USING (id) WHERE $LAST_HOUR"), 60, 'and so does a join with a local partitioned one');
 like($coordinator->sql("EXPLAIN SELECT n FROM parts WHERE $LAST_HOUR"), qr/Subplans Removed: 1/, "a shard's partitions are pruned");
 unlike($coordinator->sql("EXPLAIN (VERBOSE) SELECT n FROM events WHERE $LAST_HOUR"),
 	qr/Query: .*idgen_snowflake_bound/, 'the workers are sent the comparison as it was written');

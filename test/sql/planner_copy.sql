@@ -58,6 +58,18 @@ SET ROLE regress_loader;
 \copy loaded (n) FROM /dev/null
 ROLLBACK;
 
+-- Should SQL ever get to call idgen_call, it reaches nothing but generators that the user may call.
+CREATE FUNCTION pg_temp.call(regprocedure) RETURNS uuid LANGUAGE c AS 'idgen', 'idgen_call';
+SELECT uuid_version(pg_temp.call('uuid_v4()'));
+SELECT pg_temp.call('gen_random_uuid()');
+SELECT pg_temp.call('idgen_nanoid(integer, text)');
+SELECT pg_temp.call(NULL);
+BEGIN;
+REVOKE EXECUTE ON FUNCTION uuid_v4 FROM PUBLIC;
+SET LOCAL ROLE regress_loader;
+SELECT pg_temp.call('uuid_v4()');
+ROLLBACK;
+
 DROP TABLE loaded;
 DROP FUNCTION still_empty;
 DROP ROLE regress_loader;

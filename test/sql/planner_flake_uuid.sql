@@ -16,6 +16,7 @@ SET enable_bitmapscan = off;
 EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE :id > id;
 EXPLAIN (COSTS OFF) SELECT n FROM flakes WHERE id = ANY (ARRAY[:id, NULL]);
 SELECT count(*) FILTER (WHERE id < :id), (SELECT count(*) FROM flakes WHERE :id > id) FROM flakes;
+SELECT count(*) FROM flakes WHERE id < ALL (ARRAY[:id, '00000000-0000-0000-0000-000000000005']);
 SELECT count(*) FROM flakes WHERE id > ALL (ARRAY[:id]);
 
 SET plan_cache_mode = force_generic_plan;

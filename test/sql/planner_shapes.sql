@@ -95,6 +95,13 @@ SELECT n FROM @t a WHERE CASE WHEN n > 9 THEN @a > @x END IS NOT TRUE
 SELECT n FROM @t a WHERE @a >= timestamp '2025-03-09 02:30' AND @a < @x + (random() * 0 + 1) * interval '9 hours'
 SELECT n FROM @t a WHERE @a = '2025-03-09 03:00:00.0005' OR @a = @x OR @a > 'infinity'
 SELECT n FROM @t a WHERE wide = ANY (ARRAY(SELECT wide::uuid FROM plain WHERE n < 9)) AND @a < @x
+SELECT n FROM @t a WHERE @a::date = @x::date OR date_trunc('hour', @a) < '2025-03-08 03:00'
+SELECT k, a.n FROM marks LEFT JOIN @t a ON @a::date = day
+SELECT k, a.n FROM marks LEFT JOIN @t a ON (@a, n) < (at, k) AND (@a, n) > (@x - interval '9 hours', k)
+SELECT k, a.n FROM marks JOIN marks AS other USING (k) LEFT JOIN @t a ON (@a, n) <= (marks.at, other.k)
+SELECT a.n, k FROM @t a LEFT JOIN LATERAL (SELECT k FROM marks WHERE @a > @x) s ON true
+SELECT k, a.n FROM marks LEFT JOIN @t a ON n = k WHERE @a > @x OR number IS NULL
+SELECT min(@a), max(@a) FROM @t a
 SELECT @a FROM @t a WHERE @a > @x ORDER BY 1 LIMIT 3 FOR UPDATE
 UPDATE @t a SET n = n + 300 FROM marks WHERE @a BETWEEN at AND @x AND k = 1 RETURNING n, @a > @x
 UPDATE marks SET day = NULL FROM @t a WHERE @a = at AND @a < @x RETURNING k

@@ -53,16 +53,47 @@ SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) NOT BETWEEN '2025-
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) = '2025-01-02' OR snowflake_time(id) = '2025-01-03' $$);
 SET enable_bitmapscan = off;
 
--- These stay as they are: NULL is not false here, and the bound changes from row to row.
+-- What dashboards write. Old serial keys and negative numbers have no time, and are not read.
+INSERT INTO events (id, js, n) SELECT n, n, -1 FROM generate_series(-2, 2) AS n;
+SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id)::date = current_date $$);
+SELECT scans($$ SELECT n FROM events WHERE date_trunc('hour', flake_time(wide)) >= '2025-01-07 23:00' $$);
+SELECT scans($$ SELECT min(snowflake_time(id)), max(uuid_v7_time(v7)) FROM events $$);
+SELECT min(snowflake_time(id)), min(snowflake_time(js, 'js53')), max(uuid_v7_time(v7)), max(flake_time(wide)) FROM events;
+SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) IS NOT NULL ORDER BY snowflake_time(id) LIMIT 3 $$);
+SELECT scans($$ SELECT n FROM events WHERE (snowflake_time(id), id) < ('2025-01-02', 33822867456004096)
+	ORDER BY snowflake_time(id) DESC, id DESC LIMIT 3 $$);
+SELECT count(*) FROM events WHERE snowflake_time(id) < '2025-01-01 00:05';
+DELETE FROM events WHERE n = -1;
+CREATE TABLE tenants (tenant int, id bigint, n int, PRIMARY KEY (tenant, id));
+INSERT INTO tenants SELECT n % 10, id, n FROM events;
+ANALYZE tenants;
+SELECT scans($$ SELECT n FROM tenants WHERE tenant = 3 AND snowflake_time(id) > '2025-01-07' ORDER BY snowflake_time(id) DESC LIMIT 3 $$);
+
+-- Away from a change of offset, rounding reads no row in vain.
+SELECT operator, idgen_unrounded(operator, 'month', '2025-02-01'), idgen_unrounded(operator, 'month', '2025-02-10')
+FROM unnest('{<, <=, >=, >}'::text[]) AS operator;
+
+-- The switch.
+SET idgen.enable_time_index = off;
+SELECT scans($$ SELECT max(snowflake_time(id)) FROM events WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
+RESET idgen.enable_time_index;
+
+-- These get no range: NULL is not false here, and the bound changes from row to row.
 SELECT scans($$ SELECT n FROM events WHERE (snowflake_time(id) > '2025-01-02') IS NULL $$);
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) > clock_timestamp() $$);
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) > at $$);
+SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id, (CASE WHEN n > 0 THEN 'default' END)::snowflake_layout) > now() $$);
+SELECT count(*) FROM events WHERE snowflake_time(id) > (SELECT max(day) FROM (SELECT date '2025-01-07' + n * 0 OFFSET 0) AS days (day));
 SELECT scans($$ SELECT n FROM events WHERE uuid_time(v7) > '2025-01-07 23:00' $$);
 
--- So does an OR of more than 100 conditions, which could take long to plan.
-SELECT arms, (SELECT bool_or(line ~ 'snowflake_time') FROM scans('SELECT FROM events WHERE ' || condition) AS line) AS left_alone
+-- Nor does an OR of more than 100 conditions, which could take long to plan.
+SET enable_bitmapscan = on;
+SET enable_seqscan = off;
+SELECT arms, (SELECT bool_or(line ~ 'Index Cond') FROM scans('SELECT FROM events WHERE ' || condition) AS line) AS indexed
 FROM generate_series(100, 101) AS arms,
 	LATERAL (SELECT string_agg(format('snowflake_time(id) = %L', at), ' OR ') FROM events WHERE n < arms) AS list (condition);
+SET enable_bitmapscan = off;
+RESET enable_seqscan;
 
 -- A function is not ours because it has our name.
 CREATE FUNCTION planner_time.flake_time(id bigint) RETURNS timestamptz LANGUAGE plpgsql IMMUTABLE
@@ -70,13 +101,13 @@ CREATE FUNCTION planner_time.flake_time(id bigint) RETURNS timestamptz LANGUAGE 
 SELECT count(*) FROM events WHERE flake_time(id) < '2001-01-01' AND snowflake_time(id) < '2025-01-01 01:00';
 
 -- Estimates are within a tenth of the truth.
-CREATE FUNCTION estimate_is_close(condition text) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE FUNCTION estimate_is_close(condition text, source text DEFAULT 'events') RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
 	plan json;
 	actual float8;
 BEGIN
-	EXECUTE 'EXPLAIN (FORMAT json) SELECT FROM events WHERE ' || condition INTO plan;
-	EXECUTE 'SELECT count(*) FROM events WHERE ' || condition INTO actual;
+	EXECUTE format('EXPLAIN (FORMAT json) SELECT FROM %s WHERE %s', source, condition) INTO plan;
+	EXECUTE format('SELECT count(*) FROM %s WHERE %s', source, condition) INTO actual;
 	RETURN (plan->0->'Plan'->>'Plan Rows')::float8 / actual BETWEEN 0.9 AND 1.1;
 END
 $$;
@@ -86,6 +117,9 @@ FROM unnest(ARRAY['snowflake_time(id)', $$snowflake_time(js, 'js53')$$, 'flake_t
 	unnest(ARRAY[$$ > '2025-01-07'$$, $$ < date '2025-01-07'$$, $$ BETWEEN '2025-01-03' AND '2025-01-04'$$,
 		$$ > now() - (now() - '2025-01-06')$$]) AS condition
 GROUP BY decoder ORDER BY decoder;
+
+-- Some releases plan again once they have removed a join.
+SELECT estimate_is_close($$ snowflake_time(id) > '2025-01-04' $$, 'events LEFT JOIN (SELECT DISTINCT n FROM tenants) AS unused USING (n)');
 
 -- The row that was just inserted is among the last hour's.
 CREATE TABLE fresh (id bigint PRIMARY KEY DEFAULT snowflake_nextval());
@@ -103,15 +137,29 @@ SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) BETWEEN (SELECT no
 SELECT scans($$ DELETE FROM events WHERE snowflake_time(id) < '2025-01-01 01:00' $$);
 SELECT scans($$ UPDATE timed SET n = 0 WHERE made < '2025-01-01 01:00' $$);
 
--- Joins. A time from another table adds a range, and the comparison stays for that table's indexes.
+-- Joins.
 CREATE TABLE outages (since timestamptz, until timestamptz);
 INSERT INTO outages VALUES ('2025-01-02', '2025-01-02 00:10'), ('2030-01-01', NULL);
 ANALYZE outages;
 SELECT scans($$ SELECT n FROM outages LEFT JOIN events ON snowflake_time(id) > '2025-01-07 23:00' AND at = since $$);
 SELECT scans($$ SELECT n FROM outages JOIN events ON snowflake_time(id) BETWEEN since AND until $$);
+SELECT scans($$ SELECT n FROM outages JOIN events ON snowflake_time(id) = since $$);
+SELECT bool_or(line ~ 'Index Cond') FROM scans($$ SELECT n FROM events WHERE snowflake_time(id) IN (SELECT unnest(ARRAY[now(), '2025-01-02'])) $$) AS line;
 SELECT since, count(n) FROM outages LEFT JOIN events ON snowflake_time(id) BETWEEN since AND until GROUP BY 1 ORDER BY 1;
 SELECT count(*) FROM outages FULL JOIN events ON snowflake_time(id) = since::date;
 SELECT count(*) FROM outages WHERE EXISTS (SELECT FROM events WHERE snowflake_time(id) = since);
+
+-- Memoize must not take a range for one of the join's conditions. It would keep only an outer row's first match.
+CREATE TABLE repeats AS SELECT timestamptz '2025-01-01 00:01' AS at, 1 AS tenant, n % 2 AS odd FROM generate_series(1, 2000) AS n;
+CREATE TABLE pairs (tenant int, id bigint, odd int, UNIQUE (tenant, odd));
+CREATE INDEX ON pairs (id);
+INSERT INTO pairs SELECT n, id + odd, odd FROM events, generate_series(0, 1) AS odd;
+ANALYZE repeats, pairs;
+SET enable_hashjoin = off;
+SET enable_mergejoin = off;
+SELECT count(*) FROM repeats JOIN pairs ON snowflake_time(id) = at AND pairs.tenant = repeats.tenant AND pairs.odd = repeats.odd;
+RESET enable_hashjoin;
+RESET enable_mergejoin;
 
 -- Rows can be locked, too.
 SELECT count(*) FROM (SELECT FROM events, outages WHERE snowflake_time(id) = since FOR UPDATE) AS locked;
@@ -131,33 +179,7 @@ EXECUTE span('2025-01-05 23:00', '2025-01-06', 'default');
 EXECUTE span(NULL, '2025-01-06', 'default');
 RESET plan_cache_mode;
 
--- A cursor that locks its rows keeps every partition for WHERE CURRENT OF, but reads only those in the range.
-BEGIN;
-DECLARE constant CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-07 23:00' FOR UPDATE;
-FETCH constant;
-DELETE FROM parts WHERE CURRENT OF constant RETURNING n;
-DECLARE limited CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) < now() - (now() - '2025-01-02')
-	ORDER BY snowflake_time(id) DESC LIMIT 5 FOR UPDATE SKIP LOCKED;
-FETCH limited;
-UPDATE parts SET n = -n WHERE CURRENT OF limited RETURNING n;
-SELECT scans($$ DECLARE shown CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) BETWEEN '2025-01-05' AND '2025-01-06' FOR UPDATE $$);
-SELECT scans($$ DECLARE shown CURSOR FOR SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
-SELECT scans($$ SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-07 23:00' FOR UPDATE $$);
-ROLLBACK;
-
--- The range need not stop where the layout does, for as long as the partitions stop before that.
-CREATE TABLE narrow (id bigint) PARTITION BY RANGE (id);
-CREATE TABLE narrow_1 PARTITION OF narrow FOR VALUES FROM (0) TO (1000);
-PREPARE outside AS SELECT count(*) FROM narrow WHERE snowflake_time(id, 'js53') > '1990-01-01' OR snowflake_time(id, 'js53') < '2100-01-01';
-SELECT scans('EXECUTE outside');
-CREATE TABLE narrow_0 PARTITION OF narrow FOR VALUES FROM (-1) TO (0);
-CREATE TABLE narrow_2 PARTITION OF narrow FOR VALUES FROM (1000) TO (9007199254740993);
-INSERT INTO narrow VALUES (-1), (0), (9007199254740991), (9007199254740992);
-EXECUTE outside;
-DROP TABLE narrow_0, narrow_2;
-CREATE TABLE narrow_rest PARTITION OF narrow DEFAULT;
-INSERT INTO narrow VALUES (-1), (9007199254740991), (9007199254740992);
-EXECUTE outside;
+SELECT estimate_is_close($$ snowflake_time(id) > '2025-01-03' $$, 'parts CROSS JOIN (SELECT FROM outages LIMIT 1) AS one');
 
 -- UNION ALL, whose members may differ in their keys, be partitioned, or be unions.
 CREATE VIEW feed AS
@@ -172,7 +194,7 @@ SELECT scans($$ SELECT * FROM (SELECT id, n FROM events UNION ALL TABLE parts) A
 	WHERE snowflake_time(id) < '2025-01-01 01:00' $$);
 SELECT feed FROM feed WHERE made = '2025-01-02' ORDER BY 1;
 
--- ORDER BY the time reads the index, if the query bounds the time and nothing follows but the ID.
+-- ORDER BY the time reads the index, if the query bounds the time.
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) > '2025-01-02' ORDER BY snowflake_time(id) DESC LIMIT 3 $$);
 SELECT scans($$ SELECT n FROM events WHERE uuid_v7_time(v7) > '2025-01-02' ORDER BY uuid_v7_time(v7), v7 LIMIT 3 $$);
 SELECT scans($$ SELECT n FROM parts WHERE snowflake_time(id) < now() ORDER BY snowflake_time(id) DESC NULLS LAST LIMIT 3 $$);
@@ -203,56 +225,34 @@ SELECT scans($$ SELECT n FROM by_time WHERE made(id) > '2025-01-07 23:00' ORDER 
 DROP INDEX by_time_index;
 CREATE INDEX by_time_partial ON by_time (n) WHERE snowflake_time(id) > '2025-01-07';
 SELECT scans($$ SELECT n FROM by_time WHERE snowflake_time(id) > '2025-01-07 12:00' AND n = 10000 $$);
--- an index on the comparison,
-DROP INDEX by_time_partial;
-CREATE INDEX by_time_late ON by_time ((snowflake_time(id) > '2025-01-07 23:00'));
-ANALYZE by_time;
-SELECT scans($$ SELECT n FROM by_time WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
--- an index on one partition, also through functions whose bodies are not strings,
-CREATE TABLE keyed (id bigint, n int) PARTITION BY RANGE (n);
-CREATE TABLE keyed_low PARTITION OF keyed FOR VALUES FROM (0) TO (20000);
-CREATE INDEX ON keyed_low (snowflake_time(id));
-INSERT INTO keyed TABLE by_time;
-ANALYZE keyed;
-SELECT scans($$ SELECT n FROM keyed WHERE snowflake_time(id) > '2025-01-07 23:00' $$);
-DROP INDEX keyed_low_snowflake_time_idx;
-CREATE FUNCTION inner_time(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE RETURN snowflake_time(id);
-CREATE FUNCTION outer_time(id bigint) RETURNS timestamptz LANGUAGE sql IMMUTABLE RETURN inner_time(id);
-CREATE INDEX ON keyed_low (outer_time(id));
-SELECT scans($$ SELECT n FROM keyed WHERE outer_time(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
 -- a partition key, at any level,
-DROP TABLE keyed_low;
+CREATE TABLE keyed (id bigint, n int) PARTITION BY RANGE (n);
 CREATE TABLE keyed_low PARTITION OF keyed FOR VALUES FROM (0) TO (20000) PARTITION BY RANGE (snowflake_time(id));
 CREATE TABLE keyed_old PARTITION OF keyed_low FOR VALUES FROM (MINVALUE) TO ('2025-01-04');
 CREATE TABLE keyed_new PARTITION OF keyed_low FOR VALUES FROM ('2025-01-04') TO (MAXVALUE);
 SELECT scans($$ SELECT n FROM keyed WHERE snowflake_time(id) > now() $$);
--- a child's constraint,
+-- and a child's constraint.
 CREATE TABLE ancestor (id bigint);
 CREATE TABLE child (CHECK (snowflake_time(id) < '2025-01-04')) INHERITS (ancestor);
 SELECT scans($$ SELECT FROM ancestor WHERE snowflake_time(id) > '2025-01-07' $$);
--- and another table's index, reached by a join, through an equality or for its order.
-CREATE INDEX ON events (at);
-INSERT INTO child SELECT id FROM events WHERE n = 1;
-ANALYZE child;
-SELECT scans($$ SELECT n FROM child JOIN events ON at = snowflake_time(child.id) $$);
-SELECT scans($$ SELECT n FROM child, events WHERE at = snowflake_time(child.id) AND snowflake_time(child.id) = '2025-01-01 00:01' $$);
-DROP INDEX by_time_late;
-CREATE INDEX ON by_time (n, id);
-SET enable_sort = off;
-SELECT line FROM scans($$ SELECT FROM by_time JOIN events ON at = snowflake_time(by_time.id)
-	WHERE snowflake_time(by_time.id) > '2025-01-01' ORDER BY snowflake_time(by_time.id) LIMIT 3 $$) AS line
-WHERE line ~ 'Sort|on events';
-RESET enable_sort;
 
--- Partitions use keys of their own, whatever other indexes and functions there are.
+-- Each partition uses the index that it has, wherever its columns are.
 CREATE TABLE own_keys (id bigint, n int) PARTITION BY RANGE (n);
-CREATE TABLE own_keys_all PARTITION OF own_keys (PRIMARY KEY (id)) DEFAULT;
+CREATE TABLE own_key (n int, id bigint PRIMARY KEY);
+ALTER TABLE own_keys ATTACH PARTITION own_key FOR VALUES FROM (0) TO (5000);
+CREATE TABLE own_time PARTITION OF own_keys DEFAULT;
+CREATE INDEX ON own_time (made(id));
 INSERT INTO own_keys TABLE by_time;
-CREATE FUNCTION made_on(id bigint) RETURNS date LANGUAGE sql IMMUTABLE AS $$ SELECT (made(id) AT TIME ZONE 'UTC')::date $$
-	SET search_path = planner_time;
-CREATE INDEX ON own_keys_all (made_on(id));
 ANALYZE own_keys;
-SELECT scans($$ SELECT n FROM own_keys WHERE snowflake_time(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
+SELECT scans($$ SELECT n FROM own_keys WHERE made(id) BETWEEN '2025-01-07 23:00' AND '2025-01-08' $$);
+
+-- An index that sorts IDs in another way gives no order of time.
+CREATE FUNCTION backward(a bigint, b bigint) RETURNS int LANGUAGE sql IMMUTABLE RETURN btint8cmp(b, a);
+CREATE OPERATOR CLASS backward_ops FOR TYPE bigint USING btree AS
+	OPERATOR 1 >, OPERATOR 2 >=, OPERATOR 3 =, OPERATOR 4 <=, OPERATOR 5 <, FUNCTION 1 backward(bigint, bigint);
+CREATE TABLE reversed AS SELECT id FROM events WHERE n < 1000;
+CREATE INDEX ON reversed (id backward_ops);
+SELECT max(snowflake_time(id)) FROM reversed;
 
 -- Under row security the index serves both the policy and the query, and a
 -- function that leaks still sees no hidden row.
@@ -265,6 +265,7 @@ CREATE FUNCTION leak(n int, at timestamptz) RETURNS timestamptz LANGUAGE plpgsql
 	AS $$ BEGIN RAISE NOTICE 'saw %', n; RETURN at; END $$;
 SET ROLE regress_reader;
 SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id) < date '2025-01-08' $$);
+SELECT scans($$ SELECT n FROM events WHERE snowflake_time(id)::date = '2025-01-08' $$);
 SELECT n FROM events WHERE leak(n, at) IS NOT NULL AND snowflake_time(id) > '2025-01-07 23:56';
 SELECT n FROM guarded WHERE leak(n, now()) IS NOT NULL AND snowflake_time(id) > '2025-01-07 23:56';
 SELECT n FROM (SELECT id, n FROM events UNION ALL SELECT id, n FROM events) AS twice
@@ -272,7 +273,19 @@ WHERE snowflake_time(id) > '2025-01-07 23:56' AND (snowflake_time(id) > now() OR
 SELECT count(*) FROM events AS a JOIN events AS b ON snowflake_time(a.id) > leak(b.n, b.at)
 WHERE snowflake_time(b.id) > '2025-01-07 23:56' AND snowflake_time(a.id) > '2025-01-07 23:56';
 
--- The rewrite neither needs a privilege nor spares one, even in a saved plan.
+-- A policy's range leaves WHERE CURRENT OF its TID scan.
+RESET ROLE;
+GRANT UPDATE ON events TO regress_reader;
+BEGIN;
+SET LOCAL ROLE regress_reader;
+SET LOCAL enable_tidscan = off;
+DECLARE latest CURSOR FOR SELECT FROM events WHERE n = 10078 FOR UPDATE;
+MOVE latest;
+UPDATE events SET n = n WHERE CURRENT OF latest RETURNING n;
+ROLLBACK;
+SET ROLE regress_reader;
+
+-- A range neither needs a privilege nor spares one, even in a saved plan.
 PREPARE recent AS SELECT count(*) FROM guarded WHERE snowflake_time(id) > now() - interval '100 years';
 EXECUTE recent;
 RESET ROLE;
@@ -286,6 +299,14 @@ REVOKE EXECUTE ON FUNCTION snowflake_time FROM PUBLIC;
 EXECUTE recent;
 SET LOCAL ROLE regress_reader;
 EXECUTE recent;
+ROLLBACK;
+
+BEGIN;
+REVOKE EXECUTE ON FUNCTION flake_ge FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION idgen_ulid_time FROM PUBLIC;
+SET LOCAL ROLE regress_reader;
+SELECT count(*) FROM events WHERE flake_time(wide) > '2025-01-07 23:56';
+SELECT count(*) FROM events WHERE idgen_ulid_time(v7) IS NOT NULL AND v7 = uuid_v7_min('2025-01-07 23:58');
 ROLLBACK;
 
 SELECT idgen_flake_bound('=', now());

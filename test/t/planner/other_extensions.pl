@@ -1,5 +1,5 @@
 
-# The rewrite beside pg_stat_statements and auto_explain, with idgen loaded on
+# Time comparisons beside pg_stat_statements and auto_explain, with idgen loaded on
 # demand or preloaded, and in the places where PostgreSQL plans on its own.
 
 use strict;
@@ -61,8 +61,8 @@ $node->sql("CREATE FUNCTION last_hour() RETURNS bigint LANGUAGE plpgsql IMMUTABL
 uses_index('SELECT last_hour()', 'in a function that runs while its caller is planned');
 
 my $parallel = 'SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0; '
-  . 'SET enable_indexscan = off; SET enable_bitmapscan = off;';
-like($node->sql("$parallel EXPLAIN $QUERY"), qr/Parallel Seq Scan/, 'the range can be checked in parallel');
+  . 'SET min_parallel_index_scan_size = 0; SET enable_seqscan = off; SET cpu_tuple_cost = 10;';
+like($node->sql("$parallel EXPLAIN $QUERY"), qr/Parallel (Index|Bitmap Heap) Scan/, 'the range can be read in parallel');
 is($node->sql("$parallel $QUERY"), 60, 'with the same result');
 
 is($node->error_of('CREATE INDEX by_time ON events (snowflake_time(id)); CLUSTER events USING by_time'),

@@ -1,11 +1,11 @@
 
-# Time comparisons on a standby, and through postgres_fdw to servers with no
-# idgen or an older one.
+# Time comparisons on a standby, and through postgres_fdw.
 
 use strict;
 use warnings;
 
 use IdgenNode;
+use PostgreSQL::Test::Utils;
 use Test::More;
 
 my $node = IdgenNode->create('primary', init => [ allows_streaming => 1 ], conf => 'timezone = UTC');
@@ -25,109 +25,74 @@ like($standby->sql("EXPLAIN SELECT n FROM events WHERE $LAST_HOUR"), qr/Index Co
 is($standby->sql("SELECT count(*) FROM events WHERE $LAST_HOUR"), 60, 'and finds the rows');
 $standby->stop;
 
-# The foreign servers are other databases, and their tables are filled through the wrapper.
-$node->sql('CREATE EXTENSION postgres_fdw');
-for my $db (qw(bare old))
-{
-	my $options = $db eq 'old' ? ", extensions 'idgen'" : '';
-
-	$node->sql("CREATE DATABASE $db");
-	$node->sql('CREATE TABLE events (id bigint PRIMARY KEY, v7 uuid, n int)', db => $db);
-	$node->sql(<<"SQL");
-CREATE SERVER $db FOREIGN DATA WRAPPER postgres_fdw
-	OPTIONS (host '@{[ $node->host ]}', port '@{[ $node->port ]}', dbname '$db', batch_size '1000' $options);
-CREATE USER MAPPING FOR CURRENT_USER SERVER $db;
-CREATE FOREIGN TABLE ${db}_events (id bigint NOT NULL, v7 uuid, n int) SERVER $db OPTIONS (table_name 'events');
-INSERT INTO ${db}_events TABLE events;
-ANALYZE ${db}_events;
+# The shard is another database. It logs the plans that it runs.
+$node->sql('CREATE DATABASE shard');
+$node->sql(<<'SQL', db => 'shard');
+CREATE EXTENSION idgen;
+CREATE TABLE events (id bigint PRIMARY KEY, v7 uuid UNIQUE, n int);
+CREATE TABLE flakes AS SELECT n::numeric::flake AS id FROM generate_series(1, 9) AS n;
+CREATE TABLE tenants (tenant int, id bigint) PARTITION BY RANGE (tenant, id);
+CREATE TABLE tenants_one PARTITION OF tenants FOR VALUES FROM (1, MINVALUE) TO (1, MAXVALUE);
+CREATE TABLE tenants_rest PARTITION OF tenants DEFAULT;
+INSERT INTO tenants VALUES (2, snowflake_min('2025-01-05', 'default'));
+ALTER DATABASE shard SET session_preload_libraries = auto_explain;
+ALTER DATABASE shard SET auto_explain.log_min_duration = 0;
 SQL
-}
-$node->sql('CREATE EXTENSION idgen', db => 'old');
+$node->sql(<<"SQL");
+CREATE EXTENSION postgres_fdw;
+CREATE SERVER shard FOREIGN DATA WRAPPER postgres_fdw
+	OPTIONS (host '@{[ $node->host ]}', port '@{[ $node->port ]}', dbname 'shard', batch_size '1000');
+CREATE USER MAPPING FOR CURRENT_USER SERVER shard;
+CREATE SCHEMA far;
+IMPORT FOREIGN SCHEMA public LIMIT TO (events, flakes, tenants) FROM SERVER shard INTO far;
+INSERT INTO far.events TABLE events;
+CREATE TABLE parts (LIKE events) PARTITION BY RANGE (id);
+CREATE TABLE parts_new PARTITION OF parts FOR VALUES FROM (snowflake_min('2025-02-01', 'default')) TO (MAXVALUE);
+CREATE FOREIGN TABLE parts_old PARTITION OF parts FOR VALUES FROM (0) TO (snowflake_min('2025-02-01', 'default'))
+	SERVER shard OPTIONS (table_name 'events');
+SQL
+$node->sql('ANALYZE events', db => 'shard');
 
-# Checks that a query gives this result, and that the foreign server was sent a range of keys.
-sub sends_range
+# Checks that a query gives this result, and that the shard used its index.
+sub shard_uses_index
 {
-	my ($query, $result, $name, $before) = @_;
+	my ($query, $result, $name) = @_;
+	my $offset = -s $node->logfile;
 
-	$before //= '';
-	like($node->sql("$before EXPLAIN (VERBOSE) $query"), qr/Remote SQL: .*\((id|v7) (OPERATOR\(public[.])?[<>]=/, "$name is sent as a range");
-	is($node->sql("$before $query"), $result, "$name finds its rows");
+	is($node->sql($query), $result, "$name finds its rows");
+	like(slurp_file($node->logfile, $offset), qr/Index Cond: \(+(id|v7) [<>]=/, "$name uses the shard's index");
 	return;
 }
 
-for my $table (qw(bare_events old_events))
-{
-	my $count = "SELECT count(*) FROM $table WHERE";
+my $TENANT = "SELECT count(*) FROM far.tenants WHERE tenant = 2 AND snowflake_time(id) > '2025-01-02'";
+my $HOUR_AGO = "(SELECT now() - (now() - '2025-01-07 23:00'))";
 
-	sends_range("$count snowflake_time(id) >= '2025-01-07 23:00'", 60, "$table: a constant");
-	sends_range("$count $LAST_HOUR", 60, "$table: now()");
-	sends_range("$count snowflake_time(id) < date '2025-01-02'", 1440, "$table: a date");
-	sends_range("$count snowflake_time(id) < (SELECT timestamptz '2025-01-02')", 1440, "$table: a subquery");
-	sends_range("EXECUTE since('2025-01-07 23:00')", 60, "$table: a parameter",
-		"SET plan_cache_mode = force_generic_plan; PREPARE since (timestamptz) AS $count snowflake_time(id) >= \$1;");
-	sends_range(
-		"SELECT ($count snowflake_time(id) < until) FROM unnest('{2025-01-02, 2025-01-03}'::timestamptz[]) AS until",
-		"1440\n2880", "$table: an outer query's value");
-}
-sends_range("SELECT count(*) FROM bare_events WHERE uuid_v7_time(v7) < date '2025-01-02'", 1440, 'version 7');
-sends_range("SELECT count(*) FROM (TABLE events UNION ALL TABLE bare_events) AS both_tables WHERE $LAST_HOUR",
-	120, 'a member of a UNION ALL');
-sends_range("SELECT max(snowflake_time(id)) FROM bare_events WHERE $LAST_HOUR", '2025-01-07 23:59:00+00', 'max()');
-sends_range(
-	"SELECT (SELECT max(n) FROM bare_events WHERE snowflake_time(id) < until) FROM unnest('{2025-01-02, 2025-01-03}'::timestamptz[]) AS until",
-	"1439\n2879", "max() with an outer query's value");
-sends_range(
-	"SELECT last.n FROM unnest('{2025-01-02, 2025-01-03}'::timestamptz[]) AS until, LATERAL "
-	  . '(SELECT n FROM bare_events WHERE snowflake_time(id) < until ORDER BY snowflake_time(id) DESC LIMIT 1) AS last',
-	"1439\n2879", 'LATERAL');
-sends_range("WITH recent AS MATERIALIZED (SELECT n FROM bare_events WHERE $LAST_HOUR) SELECT min(n) FROM recent", 10_020, 'WITH');
-sends_range("SELECT count(*) FROM bare_events JOIN bare_events AS other USING (id) WHERE $LAST_HOUR", 60, 'a join on the server');
+is($node->sql("SELECT count(*) FROM far.events WHERE $LAST_HOUR"), 60, 'a server that is not known to have idgen gives the right rows');
+unlike($node->sql("EXPLAIN (VERBOSE) SELECT n FROM $_ WHERE snowflake_time(id) < '2025-01-02'"), qr/Remote SQL: .*WHERE/, "$_ is sent no range")
+  for qw(far.events parts);
+is($node->sql($TENANT), 1, 'so no range can meet a bug in its pruning');
+shard_uses_index("SELECT count(n) FROM far.events WHERE id >= (SELECT snowflake_min($HOUR_AGO, 'default'))", 60, 'a bound written by hand');
 
-like($node->sql("EXPLAIN SELECT n FROM bare_events WHERE $LAST_HOUR"), qr/Foreign Scan .* rows=[56]\d /,
-	'the estimate is that of the local statistics');
-like(
-	$node->sql("EXPLAIN (VERBOSE) SELECT n FROM bare_events WHERE $LAST_HOUR ORDER BY snowflake_time(id) DESC LIMIT 3"),
-	qr/Remote SQL: .* ORDER BY id DESC NULLS FIRST LIMIT 3/,
-	'ORDER BY and LIMIT are sent too');
-like(
-	$node->sql("EXPLAIN (VERBOSE) SELECT n FROM old_events WHERE snowflake_time(id) > '2025-01-02'"),
-	qr/Remote SQL: .*snowflake_time/,
-	'a server that was sent the decoder still is, for an index that it may have on it');
+# The manual's recipe.
+$node->sql("ALTER SERVER shard OPTIONS (ADD extensions 'idgen', ADD use_remote_estimate 'true')");
+shard_uses_index("SELECT count(n) FROM far.events WHERE snowflake_time(id) >= $HOUR_AGO", 60, 'now() in a subquery');
+shard_uses_index("SELECT count(n) FROM far.events WHERE snowflake_time(id) >= '2025-01-07 23:00'", 60, 'a constant');
+shard_uses_index("SELECT count(n) FROM far.events WHERE uuid_v7_time(v7) < '2025-01-01 01:00'", 60, 'version 7');
+shard_uses_index("SELECT count(n) FROM parts WHERE snowflake_time(id) >= $HOUR_AGO", 60, 'a foreign partition');
+shard_uses_index(
+	'SET plan_cache_mode = force_generic_plan; '
+	  . "PREPARE since (timestamptz) AS SELECT count(n) FROM far.events WHERE snowflake_time(id) >= \$1; EXECUTE since('2025-01-07 23:00')",
+	60, 'a parameter');
+shard_uses_index("SELECT n FROM far.events WHERE snowflake_time(id) > '2025-01-02' ORDER BY snowflake_time(id) DESC LIMIT 1",
+	10_079, 'the newest row');
+like($node->sql("EXPLAIN SELECT n FROM far.events WHERE snowflake_time(id) >= '2025-01-07 23:00'"),
+	qr/Foreign Scan .* rows=[56]\d /, "the estimate is the shard's");
+unlike($node->sql('EXPLAIN SELECT n FROM parts WHERE snowflake_time(id) > now()'), qr/Foreign Scan/, 'a foreign partition is pruned');
+is($node->sql($TENANT), 1, 'a shard that is sent the comparison loses no row either');
+is($node->sql("LOAD 'idgen'; SELECT count(*) FROM far.flakes WHERE id = (SELECT '00000000-0000-0000-0000-000000000009'::uuid)"),
+	1, 'a foreign flake compares with a uuid');
 
-$node->sql(<<'SQL');
-CREATE TABLE parts (LIKE events) PARTITION BY RANGE (id);
-CREATE TABLE parts_new PARTITION OF parts FOR VALUES FROM (snowflake_min('2025-02-01', 'default')) TO (MAXVALUE);
-ALTER TABLE parts ATTACH PARTITION old_events FOR VALUES FROM (0) TO (snowflake_min('2025-02-01', 'default'));
-SQL
-sends_range("SELECT count(*) FROM parts WHERE $LAST_HOUR", 60, 'a foreign partition');
-unlike($node->sql('EXPLAIN SELECT n FROM parts WHERE snowflake_time(id) > now()'),
-	qr/Foreign Scan/, 'and it is pruned where it is too old');
-like(
-	$node->sql("EXPLAIN (VERBOSE) SELECT n FROM parts WHERE snowflake_time(id) > '2025-01-02'"),
-	qr/Remote SQL: .*snowflake_time/,
-	'it too is still sent the decoder');
-
-$node->sql("CREATE FUNCTION idgen_uuid_bound() RETURNS int LANGUAGE plpgsql STABLE AS 'BEGIN RETURN 0; END'");
-like(
-	$node->sql("EXPLAIN SELECT n FROM bare_events WHERE $LAST_HOUR AND n > idgen_uuid_bound()"),
-	qr/Filter: \(n > idgen_uuid_bound\(\)\)/,
-	"a function of the user's is not taken for a bound because of its name");
-
-sends_range("SELECT count(*) FROM bare_events WHERE flake_time(v7::flake) < now()", 0, 'a uuid that is read as a flake');
-
-# No operator of idgen's takes a flake and a uuid, so the foreign server needs to see our casts.
-$node->sql("CREATE TABLE flakes AS SELECT n::numeric::flake AS id FROM generate_series(1, 9) AS n", db => 'old');
-$node->sql(<<'SQL');
-CREATE TABLE all_flakes (id flake) PARTITION BY RANGE (id);
-CREATE FOREIGN TABLE flakes PARTITION OF all_flakes DEFAULT SERVER old;
-SQL
-my $NINTH = "(SELECT '00000000-0000-0000-0000-000000000009'::uuid)";
-is($node->sql("LOAD 'idgen'; SELECT count(*) FROM $_"), 1, "foreign flakes: $_")
-  for "all_flakes WHERE id = $NINTH", "all_flakes WHERE id = ANY (ARRAY[$NINTH])",
-  "all_flakes JOIN flakes USING (id) WHERE all_flakes.id = $NINTH";
-sends_range('SELECT count(*) FROM flakes WHERE idgen_ulid_time(id) < now()', 9, 'a flake that is read as a uuid');
-
-sends_range("DELETE FROM bare_events WHERE $LAST_HOUR", '', 'DELETE');
-is($node->sql('SELECT count(*), max(n) FROM events', db => 'bare'), '10020|10019', 'and removes the last hour');
+shard_uses_index("DELETE FROM far.events WHERE snowflake_time(id) >= $HOUR_AGO", '', 'DELETE');
+is($node->sql('SELECT count(*), max(n) FROM events', db => 'shard'), '10020|10019', 'and removes the last hour');
 
 done_testing();

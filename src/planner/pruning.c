@@ -1,0 +1,275 @@
+/*
+ * pruning.c
+ *		Letting a range of IDs skip partitions.
+ *
+ * Minor releases of every major, up to 18.6, can prune a partition that holds
+ * matching rows.  A query that compares only the time never meets those bugs,
+ * and we must not lead it to them.  So we prune only the simplest tables, on
+ * every release.  Elsewhere each partition's index is probed, which is cheap.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/clauses.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/restrictinfo.h"
+#include "parser/parsetree.h"
+#include "partitioning/partbounds.h"
+#include "partitioning/partdesc.h"
+
+#include "planner/pruning.h"
+#include "planner/range.h"
+
+/* Marks a lent qual, and keeps the planner from taking another for its duplicate. */
+#define LENT_SECURITY_LEVEL PG_UINT32_MAX
+
+/* The key, if the query names the table itself and it has one level and one plain key column. */
+Var *
+simple_partition_key(PlannerInfo *root, RelOptInfo *rel)
+{
+	Relation table;
+	PartitionDesc partitions;
+	bool one_level;
+
+	if (rel->reloptkind != RELOPT_BASEREL || rel->part_scheme == NULL ||
+		rel->nparts == 0 || rel->part_scheme->partnatts != 1 ||
+		!IsA(linitial(rel->partexprs[0]), Var))
+		return NULL;
+
+	table = table_open(planner_rt_fetch(rel->relid, root)->relid, NoLock);
+	partitions = PartitionDirectoryLookup(root->glob->partition_directory, table);
+	one_level = memchr(partitions->is_leaf, false, partitions->nparts) == NULL;
+	table_close(table, NoLock);
+	return one_level ? linitial(rel->partexprs[0]) : NULL;
+}
+
+typedef struct KeySearch
+{
+	PlannerInfo *root;
+	Var *key;
+	bool in_or;
+} KeySearch;
+
+/* Is the key within an OR or an IN?  Any alias counts, since 18 merges the quals of a self-join. */
+static bool
+key_is_in_or(Node *node, void *context)
+{
+	KeySearch search = *(KeySearch *) context;
+	Var *var = (Var *) node;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, Var))
+		return search.in_or && var->varattno == search.key->varattno &&
+			   planner_rt_fetch(var->varno, search.root)->relid ==
+				   planner_rt_fetch(search.key->varno, search.root)->relid;
+	search.in_or |= is_orclause(node) || IsA(node, ScalarArrayOpExpr);
+	return expression_tree_walker(node, (void *) key_is_in_or, &search);
+}
+
+static PlannerInfo *
+outermost(PlannerInfo *root)
+{
+	while (root->parent_root != NULL)
+		root = root->parent_root;
+	return root;
+}
+
+/*
+ * WHERE CURRENT OF fails unless every partition is in the cursor's plan.  The
+ * planner does not tell us that it plans a cursor, but it aims for a fraction
+ * of the rows then, which it otherwise does only for a LIMIT.  That sign can
+ * fail, so a query that has FOR UPDATE always counts.
+ */
+static bool
+may_be_cursor(PlannerInfo *root)
+{
+	PlannerInfo *top = outermost(root);
+
+	return top->parse->commandType == CMD_SELECT &&
+		   (top->parse->rowMarks != NIL ||
+			(top->tuple_fraction > 0 && top->parse->limitCount == NULL));
+}
+
+static bool
+may_prune(PlannerInfo *root, RelOptInfo *rel)
+{
+	KeySearch search = {root, simple_partition_key(root, rel), false};
+	List *quals;
+
+	if (search.key == NULL || may_be_cursor(root))
+		return false;
+	if (!partition_bound_has_default(rel->boundinfo))
+		return true;
+
+	/*
+	 * The default partition is lost if "key IS NOT NULL" is not in the same
+	 * list of ANDs as a comparison of the key.  The planner adds that test to
+	 * find max(), and a partition's own constraint has it.
+	 */
+	quals = list_make2(root->parse->jointree,
+					   planner_rt_fetch(rel->relid, root)->securityQuals);
+	return rel->partition_qual == NIL && !key_is_in_or((Node *) quals, &search);
+}
+
+static bool
+locks_rows(Node *node, void *context)
+{
+	Query *query = (Query *) node;
+
+	if (node == NULL)
+		return false;
+	if (!IsA(node, Query))
+		return expression_tree_walker(node, (void *) locks_rows, context);
+	return query->commandType != CMD_SELECT || query->rowMarks != NIL ||
+		   query_tree_walker(query, (void *) locks_rows, context, 0);
+}
+
+/*
+ * After a wait for another's row lock, 18.6 mixes up the partitions that were
+ * left when the plan started, anywhere in the statement.  Each of its queries
+ * is either within one that is being planned, or a finished subplan.
+ */
+bool
+may_prune_when_run(PlannerInfo *root, RelOptInfo *rel)
+{
+	ListCell *cell;
+
+	if (!may_prune(root, rel))
+		return false;
+	foreach (cell, root->glob->subroots)
+	{
+		PlannerInfo *subplan = lfirst(cell);
+
+		if (subplan != NULL && locks_rows((Node *) subplan->parse, NULL))
+			return false;
+	}
+	for (; root != NULL; root = root->parent_root)
+	{
+		if (locks_rows((Node *) root->parse, NULL))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * Adds the constant ranges of a list of quals.  An outer join may lie between
+ * them and the table, so they must also reject a row of NULLs.
+ */
+static void
+add_constant_ranges(PlannerInfo *root, Index relid, Node *quals, List **ranges)
+{
+	Range range;
+	ListCell *cell;
+	ListCell *part;
+
+	foreach (cell, (List *) quals)
+	{
+		if (!implied_range(root, relid, lfirst(cell), &range))
+			continue;
+		foreach (part, range.quals)
+		{
+			if (!contain_mutable_functions(lfirst(part)) &&
+				bms_membership(pull_varnos(root, lfirst(part))) == BMS_SINGLETON &&
+				bms_is_member((int) relid, find_nonnullable_rels(lfirst(part))))
+				*ranges = lappend(*ranges, lfirst(part));
+		}
+	}
+}
+
+/* Collects them from the quals that can remove the table's rows.  Returns whether it is in this tree. */
+static bool
+search_join_tree(PlannerInfo *root, Index relid, Node *tree, List **ranges)
+{
+	ListCell *cell;
+
+	check_stack_depth();
+	if (IsA(tree, RangeTblRef))
+		return (Index) ((RangeTblRef *) tree)->rtindex == relid;
+	if (IsA(tree, JoinExpr))
+	{
+		JoinExpr *join = (JoinExpr *) tree;
+		bool on_left = search_join_tree(root, relid, join->larg, ranges);
+		bool on_right = search_join_tree(root, relid, join->rarg, ranges);
+
+		if ((on_left && !IS_OUTER_JOIN(join->jointype)) ||
+			(on_right && join->jointype != JOIN_FULL))
+			add_constant_ranges(root, relid, join->quals, ranges);
+		return on_left || on_right;
+	}
+	foreach (cell, castNode(FromExpr, tree)->fromlist)
+	{
+		if (search_join_tree(root, relid, lfirst(cell), ranges))
+		{
+			add_constant_ranges(root, relid, ((FromExpr *) tree)->quals, ranges);
+			return true;
+		}
+	}
+	return false;
+}
+
+/*
+ * Lets a constant time prune before the partitions are opened.  No hook runs
+ * between the handing out of the quals and that, so we must find the table's
+ * quals ourselves, when its RelOptInfo is new.
+ */
+void
+lend_constant_ranges(PlannerInfo *root, RelOptInfo *rel)
+{
+	List *ranges = NIL;
+	ListCell *cell;
+
+	search_join_tree(root, rel->relid, (Node *) root->parse->jointree, &ranges);
+	foreach (cell, planner_rt_fetch(rel->relid, root)->securityQuals)
+		add_constant_ranges(root, rel->relid, lfirst(cell), &ranges);
+	if (ranges == NIL || !may_prune(root, rel))
+		return;
+
+	foreach (cell, ranges)
+	{
+		RestrictInfo *lent = make_simple_restrictinfo(root, lfirst(cell));
+
+		lent->security_level = LENT_SECURITY_LEVEL;
+		rel->baserestrictinfo = lappend(rel->baserestrictinfo, lent);
+	}
+}
+
+/* Called before a partition inherits its parent's quals. */
+void
+take_back_constant_ranges(RelOptInfo *rel)
+{
+	ListCell *cell;
+
+	foreach (cell, rel->baserestrictinfo)
+	{
+		if (lfirst_node(RestrictInfo, cell)->security_level == LENT_SECURITY_LEVEL)
+			rel->baserestrictinfo = foreach_delete_current(rel->baserestrictinfo,
+														   cell);
+	}
+}
+
+/*
+ * Called once the partitions have their paths.  An Append tests no quals, so
+ * these only prune, when the plan starts or a parameter changes.
+ */
+void
+add_ranges_for_run(PlannerInfo *root, RelOptInfo *rel)
+{
+	List *ranges = NIL;
+	Range range;
+	ListCell *cell;
+	ListCell *part;
+
+	foreach (cell, rel->baserestrictinfo)
+	{
+		if (!implied_range(root, rel->relid,
+						   lfirst_node(RestrictInfo, cell)->clause, &range))
+			continue;
+		foreach (part, range.quals)
+			ranges = lappend(ranges, make_simple_restrictinfo(root, lfirst(part)));
+	}
+	if (ranges != NIL && may_prune_when_run(root, rel))
+		rel->baserestrictinfo = list_concat_copy(rel->baserestrictinfo, ranges);
+}
