@@ -1,26 +1,41 @@
--- Queries for the last hour of a table that holds 30 days. Each round runs every
--- form of the query, in alternating order, and ratios are taken within a round.
+-- Queries by time on a table that holds 30 days, by the key's time and by an indexed
+-- created_at. Each round runs both, in alternating order, and they are compared within it.
 
 SET client_min_messages = warning;
 CREATE SCHEMA time_bench;
 SET search_path = time_bench, public;
 
--- The clock stands still for the benchmark, so that the hour holds the same rows throughout.
-SELECT format('now() - (now() - %L::timestamptz) - interval ''1 hour''', now()) AS hour_ago, now() AS ends \gset
+SELECT date_trunc('day', now()) AS ends \gset
 
--- A bound alone lets UUIDs of other versions through. With the filter, it selects what the plain form does.
-CREATE TABLE kinds (position int, name text, type text, make text, decoder text, bound text, filter text);
+CREATE TABLE kinds (position int, name text, type text, make text, decoder text, bound text);
 INSERT INTO kinds VALUES
-	(1, 'snowflake', 'bigint', 'snowflake_make(at, 1, 0)', 'snowflake_time(id)', 'snowflake_min(%s, ''default'')', NULL),
-	(2, 'flake', 'flake', 'flake_min(at)', 'flake_time(id)', 'flake_min(%s)', NULL),
-	(3, 'uuid_v7', 'uuid', 'uuid_v7_min(at)', 'uuid_v7_time(id)', 'uuid_v7_min(%s)', 'uuid_version(id) = 7');
+	(1, 'snowflake', 'bigint', 'snowflake_make(at, 1, 0)', 'snowflake_time(id)', 'snowflake_min(%s, ''default'')'),
+	(2, 'flake', 'flake', 'flake_min(at)', 'flake_time(id)', 'flake_min(%s)'),
+	(3, 'uuid_v7', 'uuid', 'uuid_v7_min(at)', 'uuid_v7_time(id)', 'uuid_v7_min(%s)'),
+	(4, 'ulid', 'uuid', 'idgen_ulid_min(at)', 'idgen_ulid_time(id)', 'idgen_ulid_min(%s)');
+
+-- An index on created_at serves no rounding, so that table is asked for the same rows with a range.
+CREATE TABLE shapes (position int, name text, query text, for_column text);
+INSERT INTO shapes VALUES
+	(1, 'last hour', 'SELECT sum(n) FROM @table WHERE @time >= @hour_ago', NULL),
+	(2, 'a day, by range', 'SELECT sum(n) FROM @table WHERE @time >= @day AND @time < @day + 1', NULL),
+	(3, 'a day, by ::date', 'SELECT sum(n) FROM @table WHERE @time::date = @day',
+		'SELECT sum(n) FROM @table WHERE @time >= @day AND @time < @day + 1'),
+	(4, 'last hour, by date_trunc', 'SELECT sum(n) FROM @table WHERE date_trunc(''hour'', @time) >= @hour_ago',
+		'SELECT sum(n) FROM @table WHERE @time >= @hour_ago'),
+	(5, 'min', 'SELECT min(@time) FROM @table', NULL),
+	(6, 'max', 'SELECT max(@time) FROM @table', NULL),
+	(7, 'newest 10, bounded', 'SELECT n FROM @table WHERE @time >= @hour_ago ORDER BY @time DESC LIMIT 10', NULL),
+	(8, 'newest 10, not null', 'SELECT n FROM @table WHERE @time IS NOT NULL ORDER BY @time DESC LIMIT 10', NULL),
+	(9, 'next page', 'SELECT n FROM @table WHERE (@time, id) < @last_row ORDER BY @time DESC, id DESC LIMIT 10', NULL),
+	(10, 'last hour of a tenant', 'SELECT sum(n) FROM @table WHERE tenant = 7 AND @time >= @hour_ago', NULL);
 
 CREATE VIEW source AS
 	SELECT timestamptz :'ends' - (:rows - n) * (interval '720 hours' / :rows) AS at, n
 	FROM (SELECT generate_series(1, :rows)) AS series (n);
 
 CREATE TABLE loads (kind text, partitioned boolean, with_column boolean, seconds float8, bytes int8);
-CREATE TABLE runs (kind text, partitioned boolean, query text, round int, form text, seconds float8);
+CREATE TABLE runs (kind text, partitioned boolean, shape int, round int, with_column boolean, seconds float8, pages int);
 
 -- A partitioned table has a partition for each day: by ID, or by created_at if it has that column.
 CREATE PROCEDURE load(kind kinds, name text, partitioned boolean, with_column boolean, ends timestamptz)
@@ -30,7 +45,7 @@ DECLARE
 	bound text := CASE WHEN with_column THEN '%s' ELSE kind.bound END;
 	seconds float8;
 BEGIN
-	EXECUTE format('CREATE TABLE %I (id %s, n int %s, PRIMARY KEY (id %s)) %s', name, kind.type,
+	EXECUTE format('CREATE TABLE %I (id %s, n int, tenant int %s, PRIMARY KEY (id %s)) %s', name, kind.type,
 		CASE WHEN with_column THEN ', created_at timestamptz' END,
 		CASE WHEN with_column AND partitioned THEN ', created_at' END,
 		CASE WHEN partitioned THEN format('PARTITION BY RANGE (%s)', CASE WHEN with_column THEN 'created_at' ELSE 'id' END) END);
@@ -44,35 +59,49 @@ BEGIN
 		EXECUTE format('CREATE INDEX ON %I (created_at)', name);
 	END IF;
 
-	seconds := seconds_for(format('INSERT INTO %I SELECT %s, n %s FROM source', name, kind.make,
+	seconds := seconds_for(format('INSERT INTO %I SELECT %s, n, n %% 100 %s FROM source', name, kind.make,
 		CASE WHEN with_column THEN ', at' END));
 	INSERT INTO loads
 	SELECT kind.name, partitioned, with_column, seconds, sum(pg_total_relation_size(oid))
 	FROM pg_class WHERE relkind = 'r' AND relnamespace = 'time_bench'::regnamespace AND starts_with(relname, name);
+	EXECUTE format('CREATE INDEX ON %I (tenant, %s)', name, CASE WHEN with_column THEN 'created_at' ELSE 'id' END);
 END
 $$;
 
--- Every run is planned anew, as a client's query is.
-CREATE PROCEDURE measure(kind kinds, partitioned boolean, hour_ago text) LANGUAGE plpgsql AS $$
+CREATE FUNCTION pages_for(statement text) RETURNS int LANGUAGE plpgsql AS $$
 DECLARE
+	plan json;
+BEGIN
+	EXECUTE 'EXPLAIN (ANALYZE, BUFFERS, TIMING OFF, FORMAT json) ' || statement INTO plan;
+	RETURN (plan->0->'Plan'->>'Shared Hit Blocks')::int + (plan->0->'Plan'->>'Shared Read Blocks')::int;
+END
+$$;
+
+-- Every run is planned anew, as a client's query is. now() stands still during the call.
+CREATE PROCEDURE measure(kind kinds, partitioned boolean, ends timestamptz) LANGUAGE plpgsql AS $$
+DECLARE
+	hour_ago CONSTANT text := format('now() - interval %L', now() - ends + '1 hour');
+	day CONSTANT text := format('date %L', ends::date - 3);
+	last_row text;
 	run record;
+	statement text;
 	seconds float8;
 BEGIN
+	EXECUTE format('SELECT format(''(timestamptz %%L, %%L::%s)'', at, %s) FROM (VALUES ($1 - interval ''10 days'')) AS page (at)',
+		kind.type, kind.make) INTO last_row USING ends;
 	FOR run IN
-		SELECT round, query, form, format(template, source, condition, sort_key) AS statement
-		FROM generate_series(0, 41) AS round,
-			(VALUES ('all rows', 'SELECT sum(n) FROM %s WHERE %s'),
-				('newest 10', 'SELECT n FROM %s WHERE %s ORDER BY %s DESC LIMIT 10')) AS queries (query, template),
-			(VALUES (1, 'by hand', 'keyed', 'id >= ' || format(kind.bound, hour_ago), 'id'),
-				(2, 'plain', 'keyed', kind.decoder || ' >= ' || hour_ago, kind.decoder),
-				(3, 'filtered', 'keyed', 'id >= ' || format(kind.bound, hour_ago) || ' AND ' || kind.filter, 'id'),
-				(4, 'column', 'stamped', 'created_at >= ' || hour_ago, 'created_at')) AS forms (position, form, source, condition, sort_key)
-		WHERE condition IS NOT NULL
-		ORDER BY round, query, position * (-1) ^ round
+		SELECT round, position, name, with_column, CASE WHEN with_column THEN coalesce(for_column, query) ELSE query END AS query
+		FROM generate_series(0, 21) AS round, shapes, unnest('{false, true}'::boolean[]) AS with_column
+		ORDER BY round, position, with_column = (round % 2 = 0)
 	LOOP
-		seconds := (SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY seconds_for(run.statement)) FROM generate_series(1, 9));
+		statement := replace(replace(replace(run.query, '@hour_ago', hour_ago), '@day', day), '@last_row', last_row);
+		statement := CASE WHEN run.with_column THEN replace(replace(statement, '@table', 'stamped'), '@time', 'created_at')
+			ELSE replace(replace(statement, '@table', 'keyed'), '@time', kind.decoder) END;
+		seconds := (SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY seconds_for(statement))
+			FROM generate_series(1, CASE WHEN run.name ~ 'day' THEN 1 ELSE 9 END));
 		CONTINUE WHEN run.round = 0;
-		INSERT INTO runs VALUES (kind.name, partitioned, run.query, run.round, run.form, seconds);
+		INSERT INTO runs VALUES (kind.name, partitioned, run.position, run.round, run.with_column, seconds,
+			CASE WHEN run.round = 1 THEN pages_for(statement) END);
 	END LOOP;
 END
 $$;
@@ -80,23 +109,22 @@ $$;
 SELECT format('CALL load(%L, ''keyed'', %L, false, %L)', kinds, partitioned, :'ends'),
 	format('CALL load(%L, ''stamped'', %L, true, %L)', kinds, partitioned, :'ends'),
 	'VACUUM ANALYZE keyed, stamped',
-	format('CALL measure(%L, %L, %L)', kinds, partitioned, :'hour_ago'),
+	format('CALL measure(%L, %L, %L)', kinds, partitioned, :'ends'),
 	'DROP TABLE keyed, stamped', 'CHECKPOINT'
-FROM kinds, unnest(ARRAY[false, true]) AS partitioned ORDER BY position, partitioned \gexec
+FROM kinds, unnest(ARRAY[false, true]) AS partitioned WHERE name ~ :'kinds' ORDER BY position, partitioned \gexec
 
-\pset title 'The last hour: speed of the plain form, as median and range of the rounds'
-SELECT kind, partitioned, query,
-	round(median(array_agg(plain.seconds)) * 1000, 3) AS plain_ms,
-	median_and_range(array_agg(by_hand.seconds / plain.seconds)) AS against_bound_by_hand,
-	median_and_range(array_agg(coalesce(filtered.seconds, by_hand.seconds) / plain.seconds)) AS with_filter_if_needed,
-	median_and_range(array_agg(by_column.seconds / plain.seconds)) AS against_created_at
-FROM runs AS plain
-	JOIN runs AS by_hand USING (kind, partitioned, query, round)
-	JOIN runs AS by_column USING (kind, partitioned, query, round)
-	LEFT JOIN (SELECT * FROM runs WHERE form = 'filtered') AS filtered USING (kind, partitioned, query, round)
-	JOIN kinds ON name = kind
-WHERE (plain.form, by_hand.form, by_column.form) = ('plain', 'by hand', 'column')
-GROUP BY position, kind, partitioned, query ORDER BY query, position, partitioned;
+\pset title 'The key''s time beside an indexed created_at: median and range of the rounds'
+SELECT shapes.name AS query, kind, partitioned,
+	round(median(array_agg(by_key.seconds)) * 1000, 3) AS ms,
+	round(median(array_agg(by_key.seconds - by_column.seconds)) * 1000, 3) AS ms_more,
+	median_and_range(array_agg(by_column.seconds / by_key.seconds)) AS times_as_fast,
+	max(by_key.pages) AS pages, max(by_column.pages) AS created_at_pages
+FROM runs AS by_key
+	JOIN runs AS by_column USING (kind, partitioned, shape, round)
+	JOIN kinds ON kinds.name = kind
+	JOIN shapes ON shapes.position = shape
+WHERE by_column.with_column AND NOT by_key.with_column
+GROUP BY shape, shapes.name, kinds.position, kind, partitioned ORDER BY shape, kinds.position, partitioned;
 
 \pset title 'What an indexed created_at column costs: one load each'
 SELECT kind, partitioned,

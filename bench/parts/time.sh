@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# The last hour of 10 million rows, by the key's time, by a hand-written bound and
-# by a created_at column (about 8 minutes). ROWS sets another size.
+# Queries by time on 10 million rows, by the key's time and by an indexed created_at
+# (about 12 minutes). ROWS sets another size, and KINDS a pattern for the kinds of key.
 
 part_time() {
-	sql --set rows="${ROWS:-10000000}" -f bench/time.sql
+	sql --set rows="${ROWS:-10000000}" --set kinds="${KINDS:-.}" -f bench/time.sql
 }
