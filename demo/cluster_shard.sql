@@ -1,10 +1,8 @@
--- What each shard of demo/cluster runs. It claims its worker ID next, so the
--- warning that it has none is turned off.
-SET client_min_messages = error;
+-- What each shard of demo/cluster runs.
 CREATE EXTENSION idgen;
 
-CREATE EXTENSION dblink;
-CREATE SERVER coordinator FOREIGN DATA WRAPPER dblink_fdw
+CREATE EXTENSION postgres_fdw;
+CREATE SERVER coordinator FOREIGN DATA WRAPPER postgres_fdw
 	OPTIONS (host :'coordinator_host', port :'coordinator_port', dbname 'postgres');
 CREATE USER MAPPING FOR CURRENT_USER SERVER coordinator OPTIONS (user 'postgres');
 

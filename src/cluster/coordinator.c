@@ -19,7 +19,6 @@
 #include "access/xact.h"
 #include "access/xlog.h"
 #include "catalog/pg_foreign_server.h"
-#include "commands/extension.h"
 #include "common/hashfn.h"
 #include "miscadmin.h"
 #include "postmaster/postmaster.h"
@@ -33,23 +32,20 @@
 #include "cluster/remote.h"
 #include "runtime/guc.h"
 
-#define FIND_SCHEMA                                                            \
-	"SET LOCAL search_path = pg_catalog, pg_temp; "                            \
-	"SELECT (SELECT extnamespace::regnamespace FROM pg_extension "             \
-	"WHERE extname = 'idgen')"
-
 /*
  * The coordinator must commit synchronously, or a crash could take back what it
  * has granted.  The lock time-out is for a deadlock with our own caller, which
  * neither server can detect.
  */
-#define PREPARE_CALL                                                           \
-	"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "                         \
+#define BEGIN_AND_FIND_SCHEMA                                                  \
+	"BEGIN ISOLATION LEVEL READ COMMITTED; "                                   \
 	"SET LOCAL search_path = pg_catalog, pg_temp; "                            \
 	"SET LOCAL lock_timeout = '2s'; "                                          \
 	"SELECT set_config('synchronous_commit', "                                 \
 	"CASE current_setting('synchronous_commit') "                              \
-	"WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true); "
+	"WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true); "           \
+	"SELECT (SELECT extnamespace::regnamespace FROM pg_extension "             \
+	"WHERE extname = 'idgen')"
 
 /*
  * A row's xmin changes with each transaction that changes the row, but one
@@ -85,20 +81,22 @@ coordinator_find(Coordinator *coordinator)
 }
 
 /*
- * We call none of dblink's functions.  But a database's owner may install
- * idgen, and only a superuser may install dblink, which is how a superuser
- * agrees that foreign servers' owners may open connections.  It also brings the
- * wrapper dblink_fdw.
+ * We call nothing of the wrapper's.  But a database's owner may install idgen,
+ * and only a superuser can let a role use one of these two, which is how they
+ * agree that the role may open connections.  The wrappers' validators also
+ * decide which options may stand where.
  */
 static void
-require_dblink(void)
+check_wrapper(const ForeignServer *server)
 {
-	if (!OidIsValid(get_extension_oid("dblink", true)))
+	const char *wrapper = GetForeignDataWrapper(server->fdwid)->fdwname;
+
+	if (strcmp(wrapper, "postgres_fdw") != 0 && strcmp(wrapper, "dblink_fdw") != 0)
 		ereport(ERROR,
-				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("extension \"dblink\" is not installed"),
-				errdetail("idgen reaches the coordinator through it."),
-				errhint("Run CREATE EXTENSION dblink in this database."));
+				errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("foreign server \"%s\" cannot lead to a coordinator", server->servername),
+				errdetail("Its foreign-data wrapper is \"%s\".", wrapper),
+				errhint("Create it with the wrapper postgres_fdw or dblink_fdw."));
 }
 
 Coordinator
@@ -123,13 +121,11 @@ coordinator_require(void)
 				errdetail("It looks like a connection string."),
 				errhint("Put the address in CREATE SERVER, the credentials in CREATE USER MAPPING, and the server's name in the setting."));
 
-	/* If both are missing, name the one that has to be created first. */
-	require_dblink();
 	ereport(ERROR,
 			errcode(ERRCODE_UNDEFINED_OBJECT),
 			errmsg("foreign server \"%s\" does not exist", idgen_coordinator),
 			errdetail("idgen.coordinator must name it exactly, letter case included."),
-			errhint("Run CREATE SERVER and CREATE USER MAPPING in this database."));
+			errhint("Run CREATE SERVER, with the wrapper postgres_fdw or dblink_fdw, and CREATE USER MAPPING in this database."));
 }
 
 /* libpq's message can quote the user mapping, so not everyone may read it. */
@@ -179,84 +175,89 @@ report_remote_error(const ForeignServer *server, const RemoteReply *cause)
 			errcontext("on coordinator \"%s\"", server->servername));
 }
 
-static RemoteConn *
-connect_to(const ForeignServer *server)
+static void
+check_reply(const ForeignServer *server, const RemoteReply *reply)
 {
-	RemoteConnectFunction *remote_connect = (RemoteConnectFunction *)
-		load_external_function(REMOTE_MODULE, "idgen_remote_connect", true, NULL);
-	RemoteConn *conn = NULL;
-	RemoteReply reply = remote_connect(server, coordinator_deadline(), &conn);
+	if (reply->status == REMOTE_TIMED_OUT)
+		coordinator_timed_out(reply->message);
+	if (reply->status == REMOTE_FAILED)
+		report_remote_error(server, reply);
+}
 
-	if (reply.status == REMOTE_TIMED_OUT)
-		coordinator_timed_out(reply.message);
+#define REMOTE_FUNCTION(type, name)                                            \
+	((type *) load_external_function(REMOTE_MODULE, name, true, NULL))
+
+static void
+connect_and_call(const ForeignServer *server, CoordinatorCall *call)
+{
+	RemoteConnectFunction *remote_connect =
+		REMOTE_FUNCTION(RemoteConnectFunction, "idgen_remote_connect");
+	RemoteQueryFunction *remote_query = REMOTE_FUNCTION(RemoteQueryFunction,
+														"idgen_remote_query");
+	RemoteCommitFunction *remote_commit = REMOTE_FUNCTION(RemoteCommitFunction,
+														  "idgen_remote_commit");
+	Deadline deadline = coordinator_deadline();
+	RemoteConn *conn = NULL;
+	RemoteReply reply;
+
+	check_wrapper(server);
+	reply = remote_connect(server, deadline, &conn);
 	if (reply.status == REMOTE_FAILED)
 		report_no_connection(server, reply.message);
-	return conn;
-}
+	check_reply(server, &reply);
 
-static char *
-query_value(const ForeignServer *server, RemoteConn *conn, const char *sql)
-{
-	RemoteQueryFunction *remote_query = (RemoteQueryFunction *)
-		load_external_function(REMOTE_MODULE, "idgen_remote_query", true, NULL);
-	RemoteReply reply = remote_query(conn, sql, coordinator_deadline());
-
-	if (reply.status == REMOTE_TIMED_OUT)
-		coordinator_timed_out(NULL);
-	if (reply.status == REMOTE_FAILED)
-		report_remote_error(server, &reply);
-	return reply.value;
-}
-
-static char *
-connect_and_call(const ForeignServer *server, const char *call)
-{
-	RemoteConn *conn = connect_to(server);
-	char *schema = query_value(server, conn, FIND_SCHEMA);
-	char *answer;
-
-	if (schema == NULL)
+	reply = remote_query(conn, BEGIN_AND_FIND_SCHEMA, deadline);
+	check_reply(server, &reply);
+	if (reply.value == NULL)
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("idgen is not installed on coordinator \"%s\"",
 					   server->servername),
 				errhint("Run CREATE EXTENSION idgen there, or correct the foreign server's dbname."));
 
-	answer = query_value(server, conn,
-						 psprintf(PREPARE_CALL "SELECT %s.%s", schema, call));
-	if (answer == NULL)
-		elog(ERROR, "coordinator \"%s\" answered null", server->servername);
-	return answer;
+	reply = remote_commit(conn,
+						  psprintf("SELECT %s FROM %s.%s AS answer",
+								   call->select_list, reply.value, call->function),
+						  call->args, call->nargs, call->columns,
+						  call->ncolumns, deadline);
+	check_reply(server, &reply);
+}
+
+/* Copies the columns to where they will outlive the current memory context. */
+static void
+keep_columns(CoordinatorCall *call, MemoryContext memory)
+{
+	for (int i = 0; i < call->ncolumns; i++)
+	{
+		if (call->columns[i] == NULL)
+			elog(ERROR, "coordinator \"%s\" answered null", idgen_coordinator);
+		call->columns[i] = MemoryContextStrdup(memory, call->columns[i]);
+	}
 }
 
 /*
- * Runs a call such as "f(1)" on the coordinator, and returns its value once it
- * has committed.  Deleting the memory context closes the connection; after an
- * error, the rollback in coordinator_try() does that.
+ * Deleting the memory context closes the connection; after an error, the
+ * rollback in coordinator_try() does that.
  */
-char *
-coordinator_exec(Oid server, const char *call)
+void
+coordinator_exec(Oid server, CoordinatorCall *call)
 {
 	MemoryContext connection = AllocSetContextCreate(CurTransactionContext,
 													 "idgen coordinator call",
 													 ALLOCSET_SMALL_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(connection);
-	char *answer;
 
-	require_dblink();
-	answer = MemoryContextStrdup(caller,
-								 connect_and_call(GetForeignServer(server), call));
+	connect_and_call(GetForeignServer(server), call);
+	keep_columns(call, caller);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(connection);
-	return answer;
 }
 
 typedef struct CallArgs
 {
 	Oid server;
-	const char *call;
-	MemoryContext memory; /* for the answer */
-	char *answer;
+	CoordinatorCall *call;
+	MemoryContext memory; /* for the columns */
 } CallArgs;
 
 static void
@@ -264,12 +265,12 @@ run_call(void *arg)
 {
 	CallArgs *args = arg;
 
-	args->answer = MemoryContextStrdup(args->memory,
-									   coordinator_exec(args->server, args->call));
+	coordinator_exec(args->server, args->call);
+	keep_columns(args->call, args->memory);
 }
 
-char *
-coordinator_call(const char *call)
+void
+coordinator_call(CoordinatorCall *call)
 {
 	CallArgs args = {.server = coordinator_require().server,
 					 .call = call,
@@ -278,23 +279,38 @@ coordinator_call(const char *call)
 
 	if (error != NULL)
 		ReThrowError(error);
-	return args.answer;
+}
+
+char *
+number_argument(int64 number)
+{
+	return psprintf(INT64_FORMAT, number);
+}
+
+int64
+number_column(const char *column, int64 min, int64 max)
+{
+	int64 number = DatumGetInt64(
+		DirectFunctionCall1(int8in, CStringGetDatum(column)));
+
+	if (number < min || number > max)
+		elog(ERROR, "unexpected number from coordinator \"%s\": %s",
+			 idgen_coordinator, column);
+	return number;
 }
 
 /*
- * How this server introduces itself, as an SQL expression of type text.  A
- * clone has the same system identifier, and anything we could store, so only
- * the host and port tell it from its original.
+ * How this server introduces itself.  A clone has the same system identifier,
+ * and anything we could store, so only the host and port tell it from its
+ * original.
  */
 char *
-this_server_literal(void)
+this_server_name(void)
 {
 	char host[256] = {0};
 
 	if (gethostname(host, sizeof(host) - 1) != 0)
 		elog(ERROR, "could not get the host name: %m");
-	return psprintf("%s::text",
-					quote_literal_cstr(psprintf("%s:%d/" UINT64_FORMAT, host,
-												PostPortNumber,
-												GetSystemIdentifier())));
+	return psprintf("%s:%d/" UINT64_FORMAT, host, PostPortNumber,
+					GetSystemIdentifier());
 }

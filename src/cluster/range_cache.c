@@ -9,8 +9,6 @@
  * The table's lock comes before a slot's spinlock.  Taking an ID needs only the
  * spinlock.  Every field is read under a lock that its writers hold, and both
  * kinds of lock are memory barriers, so no processor can show a stale value.
- *
- * Backends that still run idgen 1.0 share this table, so its layout is fixed.
  */
 #include "postgres.h"
 

@@ -19,7 +19,6 @@
 #include "common/hashfn.h"
 #include "miscadmin.h"
 #include "storage/lock.h"
-#include "utils/builtins.h"
 #include "utils/inval.h"
 #include "utils/syscache.h"
 #include "utils/timestamp.h"
@@ -57,19 +56,6 @@ lock_sequencer(const SequencerKey *key)
 	SET_LOCKTAG_PAGE(tag, MyDatabaseId, ForeignServerRelationId,
 					 hash_combine(string_hash(idgen_coordinator, NAMEDATALEN),
 								  string_hash(NameStr(key->name), NAMEDATALEN)));
-	coordinator_lock(&tag);
-}
-
-/* Backends that still run idgen 1.0 fetch under this lock instead. */
-static void
-lock_out_old_backends(const SequencerKey *key)
-{
-	LOCKTAG tag;
-
-	SET_LOCKTAG_OBJECT(tag, MyDatabaseId, ForeignServerRelationId,
-					   hash_bytes((const unsigned char *) key,
-								  sizeof(SequencerKey)),
-					   1);
 	coordinator_lock(&tag);
 }
 
@@ -116,20 +102,38 @@ ranges_to_ask_for(const HeldRanges *ranges, TimestampTz now)
 	return Max(latest->ranges / 2, 1);
 }
 
+/* "held" is the end of the last range that this server was granted, or -1. */
+static void
+ask_coordinator(const SequencerKey *key, int64 held, RangeGrant *grant)
+{
+	CoordinatorCall call =
+		{.function = "sequencer_grant($1::text, $2::integer, $3::text, $4::bigint)",
+		 .nargs = 4,
+		 .args = {NameStr(key->name), number_argument(grant->ranges),
+				  this_server_name(), number_argument(held)},
+		 .select_list = "last_id, last_id - first_id + 1",
+		 .ncolumns = 2};
+
+	coordinator_exec(key->coordinator.server, &call);
+	grant->last_id = number_column(call.columns[0], 0, PG_INT64_MAX);
+
+	/* The range must lie above the one held. */
+	grant->size = number_column(call.columns[1], 1,
+								held < 0
+									? Min(grant->last_id, PG_INT64_MAX - 1) + 1
+									: grant->last_id - held);
+}
+
 static void
 fetch_range(void *arg)
 {
 	const FetchRequest *request = arg;
 	const SequencerKey *key = request->key;
 	RangeGrant grant = {.ranges = 1};
-	long long held = -1;
-	long long first;
-	long long last;
+	int64 held = -1;
 	HeldRanges ranges;
-	char *answer;
 
 	lock_sequencer(key);
-	lock_out_old_backends(key);
 	if (!key_is_current(key))
 		return;
 	grant.asked_at = GetCurrentTimestamp();
@@ -143,17 +147,7 @@ fetch_range(void *arg)
 		grant.ranges = ranges_to_ask_for(&ranges, grant.asked_at);
 	}
 
-	answer =
-		coordinator_exec(key->coordinator.server,
-						 psprintf("sequencer_grant(%s::text, %d, %s, '%lld'::bigint)",
-								  quote_literal_cstr(NameStr(key->name)),
-								  grant.ranges, this_server_literal(), held));
-	if (sscanf(answer, "(%lld,%lld)", &first, &last) != 2 || first <= held ||
-		last < first || last - first == PG_INT64_MAX)
-		elog(ERROR, "unexpected range from the coordinator: %s", answer);
-
-	grant.last_id = last;
-	grant.size = last - first + 1;
+	ask_coordinator(key, held, &grant);
 	discard_other_versions(key);
 	range_cache_add(key, &grant);
 }

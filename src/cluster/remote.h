@@ -47,13 +47,23 @@ typedef RemoteReply RemoteConnectFunction(const ForeignServer *server,
 										  Deadline deadline, RemoteConn **conn);
 
 /*
- * Runs statements as one transaction, and gives the last one's value once that
- * has committed.  After any other outcome the connection is of no more use.
+ * Runs statements, and gives the last one's value.  Unless that succeeds, the
+ * connection is of no more use.
  */
 typedef RemoteReply RemoteQueryFunction(RemoteConn *conn, const char *sql,
 										Deadline deadline);
 
+/*
+ * Runs one statement with parameters, commits the open transaction, and fills
+ * in the columns of the statement's row.  This is a connection's last use.
+ */
+typedef RemoteReply RemoteCommitFunction(RemoteConn *conn, const char *sql,
+										 const char *const *args, int nargs,
+										 char **columns, int ncolumns,
+										 Deadline deadline);
+
 extern PGDLLEXPORT RemoteConnectFunction idgen_remote_connect;
 extern PGDLLEXPORT RemoteQueryFunction idgen_remote_query;
+extern PGDLLEXPORT RemoteCommitFunction idgen_remote_commit;
 
 #endif /* IDGEN_REMOTE_H */

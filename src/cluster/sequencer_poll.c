@@ -15,10 +15,13 @@ SQL_FUNCTION(idgen_poll_sequencer);
 Datum
 idgen_poll_sequencer(PG_FUNCTION_ARGS)
 {
-	const char *name = registry_name(PG_GETARG_RAW_VARLENA_P(0));
-	const char *call = psprintf("idgen_sequencer_state(%s::text, '" INT64_FORMAT
-								"'::bigint)",
-								quote_literal_cstr(name), PG_GETARG_INT64(1));
+	CoordinatorCall call = {.function = "idgen_sequencer_state($1::text, $2::bigint)",
+							.nargs = 2,
+							.args = {registry_name(PG_GETARG_RAW_VARLENA_P(0)),
+									 number_argument(PG_GETARG_INT64(1))},
+							.select_list = "answer",
+							.ncolumns = 1};
 
-	PG_RETURN_TEXT_P(cstring_to_text(coordinator_call(call)));
+	coordinator_call(&call);
+	PG_RETURN_TEXT_P(cstring_to_text(call.columns[0]));
 }

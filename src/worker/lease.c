@@ -8,7 +8,9 @@
  * side.
  *
  * A server holds one lease from a coordinator.  If the worker is too large for
- * some layout, it leases a smaller one, which then serves every layout.
+ * some layout, it leases a smaller one, which then serves every layout.  It
+ *goes on asking as if for that layout, because the coordinator keeps spans
+ *short where a layout's workers are scarce.
  *
  * One backend at a time talks to the coordinator, under a heavyweight lock, and
  * only that backend writes the lease's state.  It starts when half of the span
@@ -22,8 +24,6 @@
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/inval.h"
-#include "utils/syscache.h"
 
 #include "cluster/coordinator.h"
 #include "engine/borrowed_lead.h"
@@ -51,14 +51,9 @@ typedef struct LeaseNeed
 	Oid server;
 	const char *address;
 	int largest; /* the largest worker that its layout holds */
+	int asked;	 /* the same for the narrowest layout that the lease serves */
 	int64 id_ms;
 } LeaseNeed;
-
-static void
-note_server_change(Datum arg, int cache, uint32 hash)
-{
-	auto_worker_version++;
-}
 
 /*
  * Where a foreign server leads.  Databases that agree on this share a lease,
@@ -98,11 +93,15 @@ coordinator_address(Oid server)
 	return address.data;
 }
 
-/* The latest start of a span that we can reach by borrowing and waiting. */
+/*
+ * The latest start of a span that we can reach by borrowing and waiting.  A
+ * short span ends there, so it must lie beyond the ID that is needed.
+ */
 static int64
-latest_start_ms(void)
+latest_start_ms(const LeaseNeed *need)
 {
-	return clock_now_ms() + idgen_max_lead_ms + idgen_max_wait_ms;
+	return Max(clock_now_ms() + idgen_max_lead_ms + idgen_max_wait_ms,
+			   need->id_ms + MS_PER_SECOND);
 }
 
 static bool
@@ -110,54 +109,62 @@ can_serve(const Lease *lease, const LeaseNeed *need)
 {
 	return lease->worker != 0 && lease->worker <= need->largest &&
 		   need->id_ms < lease->until_ms &&
-		   lease->since_ms <= Max(need->id_ms, latest_start_ms());
+		   lease->since_ms <= latest_start_ms(need);
 }
 
-/* The coordinator knows a lease by all of these, and extends only that one. */
+/* The coordinator deals in whole seconds. */
 static char *
-held_arguments(const Lease *lease)
+seconds_argument(int64 time_ms)
 {
-	/* By now, any lease that a restored coordinator forgot with it has ended. */
-	if (lease->worker == 0 ||
-		clock_now_ms() > lease->until_ms + idgen_lease_seconds * MS_PER_SECOND)
-		return "NULL::integer, NULL::bigint, NULL::bigint, NULL::bigint";
+	return number_argument(time_ms / MS_PER_SECOND);
+}
 
-	return psprintf("%d, '%lld'::bigint, '%lld'::bigint, '%lld'::bigint",
-					lease->worker, (long long) (lease->since_ms / MS_PER_SECOND),
-					(long long) (lease->until_ms / MS_PER_SECOND),
-					(long long) lease->timeline);
+static int64
+seconds_column(const char *column, int64 min_ms, int64 max_ms)
+{
+	return number_column(column, min_ms / MS_PER_SECOND, max_ms / MS_PER_SECOND) *
+		   MS_PER_SECOND;
 }
 
 static Lease
 ask_coordinator(const LeaseNeed *need, const LeaseState *state, int64 span_ms)
 {
-	Lease held = state->lease;
+	const Lease *held = &state->lease;
 	int64 now_ms = clock_now_ms();
-	long long since = Min(need->id_ms, now_ms) / MS_PER_SECOND;
-	long long until = (Max(need->id_ms, now_ms) + span_ms + MS_PER_SECOND - 1) /
-					  MS_PER_SECOND;
-	long long latest = Max(need->id_ms, latest_start_ms()) / MS_PER_SECOND;
-	long long timeline;
-	int worker;
-	char *answer;
+	int64 latest_ms = latest_start_ms(need);
 
-	/* A span that a wrong clock put out of reach is not worth extending. */
-	if (held.since_ms / MS_PER_SECOND > latest)
-		held.worker = 0;
+	/*
+	 * We name our lease, for the coordinator to extend it or to notice that it
+	 * has forgotten it.  Not if a wrong clock put it out of reach, though, nor
+	 * once every lease that could be forgotten with it has ended.
+	 */
+	bool holds = held->worker != 0 && held->since_ms <= latest_ms &&
+				 now_ms <= held->until_ms + idgen_lease_seconds * MS_PER_SECOND;
+	CoordinatorCall call =
+		{.function = "idgen_lease_worker($1::text, $2::bigint, $3::integer, $4::bigint, $5::bigint, $6::bigint, "
+					 "$7::integer, $8::bigint, $9::bigint, $10::bigint)",
+		 .nargs = 10,
+		 .args = {this_server_name(), number_argument((int64) state->request),
+				  number_argument(need->asked),
+				  seconds_argument(Min(need->id_ms, now_ms)),
+				  seconds_argument(Max(need->id_ms, now_ms) + span_ms +
+								   MS_PER_SECOND - 1),
+				  seconds_argument(latest_ms),
+				  holds ? number_argument(held->worker) : NULL,
+				  holds ? seconds_argument(held->since_ms) : NULL,
+				  holds ? seconds_argument(held->until_ms) : NULL,
+				  holds ? number_argument(held->timeline) : NULL},
+		 .select_list = "split_part(answer, ' ', 1), split_part(answer, ' ', 2), "
+						"split_part(answer, ' ', 3), split_part(answer, ' ', 4)",
+		 .ncolumns = 4};
 
-	answer =
-		coordinator_exec(need->server,
-						 psprintf("idgen_lease_worker(%s, '%lld'::bigint, %d, '%lld'::bigint, '%lld'::bigint, '%lld'::bigint, %s)",
-								  this_server_literal(),
-								  (long long) state->request, need->largest,
-								  since, until, latest, held_arguments(&held)));
-
-	if (sscanf(answer, "%10d %11lld %11lld %11lld", &worker, &since, &until,
-			   &timeline) != 4 ||
-		worker < 1 || worker > need->largest || since < 0 || since > latest ||
-		until * MS_PER_SECOND <= need->id_ms)
-		elog(ERROR, "unexpected lease from the coordinator: %s", answer);
-	return (Lease){worker, since * MS_PER_SECOND, until * MS_PER_SECOND, timeline};
+	coordinator_exec(need->server, &call);
+	return (Lease){.worker = (int) number_column(call.columns[0], 1, need->asked),
+				   .since_ms = seconds_column(call.columns[1], 0, latest_ms),
+				   .until_ms = seconds_column(call.columns[2],
+											  need->id_ms + MS_PER_SECOND,
+											  PG_INT64_MAX / 2),
+				   .timeline = number_column(call.columns[3], 1, PG_UINT32_MAX)};
 }
 
 /*
@@ -181,7 +188,7 @@ take_turn(const LeaseNeed *need, LeaseRef *ref)
 	LOCKTAG tag;
 	int slot;
 
-	lease_cache_read(need->address, true, ref);
+	lease_cache_read(need->address, need->largest, ref);
 	slot = ref->slot;
 	tag = request_lock_tag(ref);
 	if (!can_serve(&ref->state.lease, need))
@@ -190,7 +197,7 @@ take_turn(const LeaseNeed *need, LeaseRef *ref)
 		return false;
 
 	/* The lock's last holder may have done the work. */
-	lease_cache_read(need->address, true, ref);
+	lease_cache_read(need->address, need->largest, ref);
 	return ref->slot == slot && (!can_serve(&ref->state.lease, need) ||
 								 need->id_ms >= ref->state.extend_at_ms);
 }
@@ -224,7 +231,10 @@ request_lease(void *arg)
 				  idgen_lease_seconds * MS_PER_SECOND);
 	state->lease = ask_coordinator(need, state, span_ms);
 	state->span_ms = span_ms;
-	state->extend_at_ms = state->lease.until_ms - span_ms / 2;
+
+	/* The coordinator may have granted less. */
+	state->extend_at_ms = state->lease.until_ms -
+						  Min(span_ms, state->lease.until_ms - need->id_ms) / 2;
 	state->request = 0;
 	state->failure[0] = '\0';
 
@@ -239,19 +249,17 @@ try_request(LeaseNeed *need, int timeout_ms)
 {
 	ErrorData *error = coordinator_try(timeout_ms, request_lease, need);
 
-	if (error == NULL)
-		return NULL;
-	if (error->sqlerrcode == ERRCODE_UNDEFINED_FUNCTION)
+	/* If the narrowest layout has no worker left, the caller's own may. */
+	if (error != NULL &&
+		error->sqlerrcode == ERRCODE_CONFIGURATION_LIMIT_EXCEEDED &&
+		need->asked < need->largest)
 	{
-		error->sqlerrcode = ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE;
-		error->message = psprintf("coordinator \"%s\" cannot lease worker IDs",
-								  idgen_coordinator);
-		error->detail = "Its idgen is older than version 1.1.";
-		error->hint =
-			"Install the new package there, and run ALTER EXTENSION idgen UPDATE.";
+		need->asked = need->largest;
+		error = coordinator_try(timeout_ms, request_lease, need);
 	}
-	error->context = psprintf("leasing a worker ID from coordinator \"%s\"",
-							  idgen_coordinator);
+	if (error != NULL)
+		error->context = psprintf("leasing a worker ID from coordinator \"%s\"",
+								  idgen_coordinator);
 	return error;
 }
 
@@ -301,7 +309,8 @@ look_up_lease(LeaseNeed *need, LeaseRef *ref)
 	}
 	need->server = coordinator.server;
 	need->address = coordinator_address(need->server);
-	lease_cache_read(need->address, true, ref);
+	lease_cache_read(need->address, need->largest, ref);
+	need->asked = ref->narrowest;
 }
 
 /*
@@ -311,13 +320,8 @@ look_up_lease(LeaseNeed *need, LeaseRef *ref)
 int64
 lease_cover(int largest, int64 id_ms, LeaseRef *ref)
 {
-	static bool watching = false;
 	LeaseNeed need = {.largest = largest, .id_ms = id_ms};
 	const Lease *lease = &ref->state.lease;
-
-	if (!watching)
-		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
-	watching = true;
 
 	look_up_lease(&need, ref);
 	if (can_serve(lease, &need) && id_ms >= ref->state.extend_at_ms)
@@ -348,7 +352,8 @@ lease_peek(LeaseState *state)
 	LeaseRef ref;
 
 	if (!coordinator_find(&coordinator) ||
-		!lease_cache_read(coordinator_address(coordinator.server), false, &ref))
+		!lease_cache_read(coordinator_address(coordinator.server), LEASE_PEEK,
+						  &ref))
 		return false;
 	*state = ref.state;
 	return true;

@@ -11,6 +11,7 @@
  */
 #include "postgres.h"
 
+#include "port/pg_bitutils.h"
 #include "storage/lwlock.h"
 
 #include "engine/counters.h"
@@ -26,6 +27,9 @@ typedef struct LeaseSlot
 	pg_atomic_uint32 generation; /* changed under the lock, read for every ID */
 	LeaseState state;
 	char address[MAX_ADDRESS_BYTES + 1];
+
+	/* Of the narrowest layout served, or 0.  To 1.1's backends this is padding. */
+	uint8 worker_bits;
 } LeaseSlot;
 
 typedef struct LeaseCache
@@ -63,6 +67,7 @@ drop_lease(LeaseSlot *slot, uint32 resets)
 {
 	pg_atomic_fetch_add_u32(&slot->generation, 1);
 	slot->state = (LeaseState){.resets = resets};
+	slot->worker_bits = 0;
 }
 
 static LeaseSlot *
@@ -92,9 +97,24 @@ add_slot(LeaseCache *cache, const char *address, uint32 resets)
 	return slot;
 }
 
-/* Returns false if that coordinator has no slot, and "create" is false. */
+/* Notes a layout if the lease's worker fits it; returns LeaseRef's "narrowest". */
+static int
+note_layout(LeaseSlot *slot, int largest)
+{
+	int worker = slot->state.lease.worker;
+	int narrowest = (int) ((1U << (slot->worker_bits % 32)) - 1);
+
+	if (worker == 0 || worker > largest)
+		return largest;
+	if (worker <= narrowest && narrowest <= largest)
+		return narrowest;
+	slot->worker_bits = pg_leftmost_one_pos32(largest) + 1;
+	return largest;
+}
+
+/* Returns false if that coordinator has no slot, and the caller only peeks. */
 bool
-lease_cache_read(const char *address, bool create, LeaseRef *ref)
+lease_cache_read(const char *address, int largest, LeaseRef *ref)
 {
 	pg_atomic_uint32 *reset_generation = reservation_cache_generation();
 	LeaseCache *cache;
@@ -112,7 +132,7 @@ lease_cache_read(const char *address, bool create, LeaseRef *ref)
 	cache = lock_cache();
 	resets = pg_atomic_read_u32(reset_generation);
 	slot = find_slot(cache, address);
-	if (slot == NULL && create)
+	if (slot == NULL && largest != LEASE_PEEK)
 		slot = add_slot(cache, address, resets);
 	if (slot != NULL)
 	{
@@ -121,7 +141,8 @@ lease_cache_read(const char *address, bool create, LeaseRef *ref)
 		*ref = (LeaseRef){.slot = (int) (slot - cache->slots),
 						  .generation = pg_atomic_read_u32(&slot->generation),
 						  .shared_generation = &slot->generation,
-						  .state = slot->state};
+						  .state = slot->state,
+						  .narrowest = note_layout(slot, largest)};
 	}
 	LWLockRelease(&cache->lock);
 	return slot != NULL;

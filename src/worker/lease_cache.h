@@ -34,9 +34,13 @@ typedef struct LeaseRef
 	uint32 generation; /* the slot's; it rises when the worker must not be used */
 	pg_atomic_uint32 *shared_generation;
 	LeaseState state;
+	int narrowest; /* the largest worker that fits the reader's layout and all that the lease has served */
 } LeaseRef;
 
-extern bool lease_cache_read(const char *address, bool create, LeaseRef *ref);
+/* In place of a layout's largest worker, for a reader that makes no ID. */
+#define LEASE_PEEK 0
+
+extern bool lease_cache_read(const char *address, int largest, LeaseRef *ref);
 extern bool lease_cache_write(LeaseRef *ref);
 extern void lease_cache_note_failure(const char *address, const char *message);
 extern void lease_cache_drop_all(void);

@@ -14,17 +14,40 @@
 #include "runtime/guc.h"
 #include "util/fmgr_util.h"
 
+/* The answer is the worker and, after a space, the server that last had the name. */
+static int
+claim(const char *name, int64 largest, const char *wanted)
+{
+	CoordinatorCall call =
+		{.function =
+			 "idgen_register_worker($1::text, $2::text, $3::integer, $4::integer)",
+		 .nargs = 4,
+		 .args = {name, this_server_name(), number_argument(largest), wanted},
+		 .select_list =
+			 "split_part(answer, ' ', 1), regexp_replace(answer, '^[0-9]+ ?', '')",
+		 .ncolumns = 2};
+	int worker;
+
+	coordinator_call(&call);
+	worker = (int) number_column(call.columns[0], 0, largest);
+	if (call.columns[1][0] != '\0')
+		ereport(WARNING,
+				errmsg("node name \"%s\" was last claimed by another server",
+					   name),
+				errdetail("Worker ID %d has moved here from %s.",
+						  worker, call.columns[1]),
+				errhint("If that server still makes IDs, one of the two must claim under a new name."));
+	return worker;
+}
+
 /* It writes only on the coordinator, so a standby can claim its own. */
 SQL_FUNCTION(idgen_claim_worker);
 Datum
 idgen_claim_worker(PG_FUNCTION_ARGS)
 {
 	const Layout *layout = PG_GETARG_LAYOUT(1);
-	const char *wanted = "NULL";
+	const char *wanted = NULL;
 	char *name;
-	char *answer;
-	char *rest;
-	int worker;
 
 	require_argument(fcinfo, 0, "node_name");
 	require_argument(fcinfo, 1, "layout");
@@ -32,25 +55,9 @@ idgen_claim_worker(PG_FUNCTION_ARGS)
 	if (!PG_ARGISNULL(2))
 	{
 		snowflake_check_fits(layout, FIELD_WORKER, PG_GETARG_INT32(2));
-		wanted = psprintf("%d", PG_GETARG_INT32(2));
+		wanted = number_argument(PG_GETARG_INT32(2));
 	}
-
-	answer = coordinator_call(
-		psprintf("idgen_register_worker(%s::text, %s, %d, %s::integer)",
-				 quote_literal_cstr(name), this_server_literal(),
-				 (int) layout_max(layout, FIELD_WORKER), wanted));
-	worker = (int) strtol(answer, &rest, 10);
-	if (rest == answer)
-		elog(ERROR, "unexpected worker ID from the coordinator: %s", answer);
-
-	if (*rest == ' ')
-		ereport(WARNING,
-				errmsg("node name \"%s\" was last claimed by another server",
-					   name),
-				errdetail("Worker ID %d has moved here from %s.",
-						  worker, rest + 1),
-				errhint("If that server still makes IDs, one of the two must claim under a new name."));
-	PG_RETURN_INT32(worker);
+	PG_RETURN_INT32(claim(name, layout_max(layout, FIELD_WORKER), wanted));
 }
 
 /* Any role may call this, so it takes no arguments and only reads. */
@@ -58,7 +65,13 @@ SQL_FUNCTION(idgen_poll_coordinator);
 Datum
 idgen_poll_coordinator(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_TEXT_P(cstring_to_text(
-		coordinator_call(psprintf("idgen_answer_poll(%s, '%d'::integer)",
-								  this_server_literal(), idgen_worker_id))));
+	CoordinatorCall call = {.function = "idgen_answer_poll($1::text, $2::integer)",
+							.nargs = 2,
+							.args = {this_server_name(),
+									 number_argument(idgen_worker_id)},
+							.select_list = "answer",
+							.ncolumns = 1};
+
+	coordinator_call(&call);
+	PG_RETURN_TEXT_P(cstring_to_text(call.columns[0]));
 }

@@ -5,10 +5,12 @@
 SELECT sequencer_nextval('tickets');
 SET idgen.coordinator = 'hq';
 SELECT sequencer_nextval('tickets');
-CREATE SCHEMA "Their dblink";
-CREATE EXTENSION dblink SCHEMA "Their dblink";
+CREATE FOREIGN DATA WRAPPER other;
+CREATE SERVER hq FOREIGN DATA WRAPPER other;
 SELECT sequencer_nextval('tickets');
-CREATE SERVER hq FOREIGN DATA WRAPPER dblink_fdw OPTIONS (host :'HOST', port :'PORT', dbname 'template1');
+DROP FOREIGN DATA WRAPPER other CASCADE;
+CREATE EXTENSION postgres_fdw;
+CREATE SERVER hq FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host :'HOST', port :'PORT', dbname 'template1');
 \set VERBOSITY terse
 SELECT sequencer_nextval('tickets');
 \set VERBOSITY default
@@ -97,4 +99,4 @@ ROLLBACK;
 SELECT sequencer_nextval('locked');
 
 SET client_min_messages = warning;
-DROP SCHEMA "Their dblink" CASCADE;
+DROP EXTENSION postgres_fdw CASCADE;

@@ -35,6 +35,10 @@ SELECT idgen_claim_worker('five', :'two_bits');
 SELECT idgen_claim_worker('two', :'two_bits');
 SELECT node_name, worker FROM idgen_workers ORDER BY worker;
 
+-- A name stays text.
+SELECT idgen_release_worker(name) = worker AS same
+FROM (VALUES (E'$1''); \\ %s --')) AS names (name), idgen_claim_worker(name) AS worker;
+
 -- Ranges are recorded under the server's name.
 SELECT count(idgen_release_worker(node_name)) FROM idgen_workers WHERE node_name <> 'four';
 SELECT sequencer_create('named');

@@ -2,184 +2,97 @@
  * connect.c
  *		Connecting to one of a foreign server's hosts, within a time limit.
  *
- * Hosts are tried in the order of their list.  The next one is started when the
- * last has failed, or has had its head start.  A host that is merely slow stays
- * in the race until the deadline or its connect_timeout, and the first to
- * accept the connection wins.
+ * libpq can go through a list of hosts by itself, but only its blocking
+ * functions leave one that stays silent.  So we give it one host at a time,
+ * each with an equal share of the time that is left.
  */
 #include "postgres.h"
 
 #include "compat.h"
 
+#include "commands/defrem.h"
 #include "lib/stringinfo.h"
-#include "miscadmin.h"
+#include "storage/fd.h"
 #include "storage/latch.h"
 
-#include "cluster/libpq/credentials.h"
-#include "cluster/libpq/hosts.h"
-#include "cluster/libpq/options.h"
-#include "cluster/libpq/socket.h"
+#include "cluster/libpq/connection.h"
 
-/* It is less if the hosts that follow would otherwise not get as much. */
-#define HEAD_START_MS 1000
+PG_MODULE_MAGIC;
 
 /* Before PostgreSQL 17, libpq reads a connect_timeout of 1 as 2. */
 #define MIN_CONNECT_TIMEOUT_S 2
 
-typedef struct Attempt
-{
-	const Host *host;
-	RemoteConn *conn;
-	Deadline give_up_at;
-} Attempt;
+/* libpq's target_session_attrs trusts a value that PgBouncer keeps from before a failover. */
+#define IS_READ_ONLY                                                           \
+	"SELECT pg_catalog.pg_is_in_recovery() OR "                                \
+	"pg_catalog.current_setting('transaction_read_only')::boolean"
 
-typedef struct Search
-{
-	List *options; /* those that all hosts share */
-	Deadline deadline;
-	int64 host_timeout_ms;
-	List *untried;	/* Hosts */
-	List *attempts; /* Attempts under way, the oldest first */
-	Deadline start_next_at;
-	StringInfoData failures; /* a line or two for each host */
-} Search;
-
-static void
-note_failure(Search *search, const char *reason)
-{
-	if (search->failures.len > 0)
-		appendStringInfoChar(&search->failures, '\n');
-	appendStringInfoString(&search->failures, pchomp(reason));
-	search->start_next_at = deadline_after(0);
-}
-
-static void
-abandon(Search *search, Attempt *attempt, const char *reason)
-{
-	note_failure(search, reason);
-	socket_close(attempt->conn);
-	search->attempts = list_delete_ptr(search->attempts, attempt);
-}
-
-static void
-start_attempt(Search *search, const Host *host)
-{
-	Attempt *attempt = palloc(sizeof(Attempt));
-	List *options = list_copy(search->options);
-	long share_ms = deadline_left_ms(search->deadline) /
-					(list_length(search->untried) + 1);
-
-	options = options_add(options, "host", host->host);
-	options = options_add(options, "hostaddr", host->hostaddr);
-	options = options_add(options, "port", host->port);
-
-	*attempt = (Attempt){.host = host,
-						 .conn = socket_open(options_to_conninfo(options)),
-						 .give_up_at = deadline_after(search->host_timeout_ms)};
-	search->attempts = lappend(search->attempts, attempt);
-	search->start_next_at = deadline_after(Min(share_ms, HEAD_START_MS));
-	if (PQstatus(attempt->conn->pg) == CONNECTION_BAD)
-		abandon(search, attempt, PQerrorMessage(attempt->conn->pg));
-}
-
-/* Starts on the next host, or replaces its name with its addresses. */
-static void
-take_next_host(Search *search)
-{
-	const Host *host = linitial(search->untried);
-	char *failure = NULL;
-
-	search->untried = list_delete_first(search->untried);
-	if (host_needs_lookup(host))
-		search->untried = list_concat(host_look_up(host, &failure),
-									  search->untried);
-	else
-		start_attempt(search, host);
-	if (failure != NULL)
-		note_failure(search, failure);
-}
-
-/* Takes an attempt one step further.  Returns true if it is now connected. */
 static bool
-advance(Search *search, Attempt *attempt)
+is_host_list(const char *name)
 {
-	RemoteConn *conn = attempt->conn;
-	PostgresPollingStatusType status = PQconnectPoll(conn->pg);
-
-	if (status == PGRES_POLLING_FAILED)
-		abandon(search, attempt, PQerrorMessage(conn->pg));
-	conn->awaited = status == PGRES_POLLING_READING ? WL_SOCKET_READABLE
-													: WL_SOCKET_WRITEABLE;
-	return status == PGRES_POLLING_OK;
+	return strcmp(name, "host") == 0 || strcmp(name, "hostaddr") == 0 ||
+		   strcmp(name, "port") == 0;
 }
 
-/* Waits for any attempt's socket, but only until something else is due. */
-static Attempt *
-await_attempt(const Search *search)
+/* Splits as libpq does: at every comma, keeping spaces and empty items. */
+static List *
+split_at_commas(const char *list)
 {
-	const Attempt *oldest = linitial(search->attempts);
-	Deadline wake_at = Min(search->deadline, oldest->give_up_at);
-	List *conns = NIL;
-	RemoteConn *ready;
+	List *items = NIL;
+
+	if (*list == '\0')
+		return NIL;
+	do
+	{
+		size_t length = strcspn(list, ",");
+
+		items = lappend(items, pnstrdup(list, length));
+		list += length;
+	} while (*list++ == ',');
+	return items;
+}
+
+/*
+ * One port serves all hosts.  If the lists do not match, we count one host and
+ * pass them on whole, so that libpq says what is wrong.
+ */
+static int
+count_hosts(List *options)
+{
+	int names = list_length(split_at_commas(options_get(options, "host")));
+	int addresses = list_length(split_at_commas(options_get(options, "hostaddr")));
+	int ports = list_length(split_at_commas(options_get(options, "port")));
+	int hosts = Max(addresses > 0 ? addresses : names, 1);
+
+	return (names == 0 || names == hosts) && (ports <= 1 || ports == hosts)
+			   ? hosts
+			   : 1;
+}
+
+/* The options for the nth of several hosts. */
+static List *
+options_of_host(List *options, int n)
+{
+	List *own = NIL;
 	ListCell *cell;
 
-	if (search->untried != NIL)
-		wake_at = Min(wake_at, search->start_next_at);
-	foreach (cell, search->attempts)
-		conns = lappend(conns, ((Attempt *) lfirst(cell))->conn);
-	ready = socket_wait(conns, wake_at);
-
-	foreach (cell, search->attempts)
-		if (((Attempt *) lfirst(cell))->conn == ready)
-			return lfirst(cell);
-	return NULL;
-}
-
-static void
-abandon_silent(Search *search, Attempt *attempt)
-{
-	const Host *host = attempt->host;
-
-	abandon(search, attempt,
-			psprintf("connection to server at \"%s\", port %s failed: timeout expired",
-					 host->hostaddr[0] != '\0' ? host->hostaddr : host->host,
-					 PQport(attempt->conn->pg)));
-}
-
-/* Attempts that lose stay open until the caller deletes the memory context. */
-static RemoteStatus
-run_search(Search *search, RemoteConn **conn)
-{
-	while (!deadline_passed(search->deadline))
+	foreach (cell, options)
 	{
-		Attempt *oldest = search->attempts != NIL ? linitial(search->attempts)
-												  : NULL;
-		Attempt *ready;
+		DefElem *option = lfirst(cell);
+		char *value = defGetString(option);
 
-		CHECK_FOR_INTERRUPTS();
-		if (search->untried != NIL && deadline_passed(search->start_next_at))
-			take_next_host(search);
-		else if (oldest == NULL)
-			return REMOTE_FAILED;
-		else if (deadline_passed(oldest->give_up_at))
-			abandon_silent(search, oldest);
-		else if ((ready = await_attempt(search)) != NULL && advance(search, ready))
-		{
-			*conn = ready->conn;
-			return REMOTE_OK;
-		}
+		if (is_host_list(option->defname) && strchr(value, ',') != NULL)
+			value = list_nth(split_at_commas(value), n);
+		own = options_add(own, option->defname, value);
 	}
-
-	while (search->attempts != NIL)
-		abandon_silent(search, linitial(search->attempts));
-	return REMOTE_TIMED_OUT;
+	return options_add(own, "target_session_attrs", "any");
 }
 
 /* libpq leaves connect_timeout to callers of its asynchronous functions. */
 static int64
-host_timeout_ms(List *settings)
+connect_timeout_ms(List *options)
 {
-	int64 seconds = strtol(options_get(settings, "connect_timeout"), NULL, 10);
+	int64 seconds = strtol(options_get(options, "connect_timeout"), NULL, 10);
 
 	if (seconds <= 0 || seconds > PG_INT32_MAX)
 		seconds = PG_INT32_MAX;
@@ -187,25 +100,92 @@ host_timeout_ms(List *settings)
 }
 
 static void
-prepare_search(Search *search, List *options, Deadline deadline)
+close_connection(void *arg)
 {
-	List *settings = options_with_defaults(options);
-	const char *wanted = options_get(settings, "target_session_attrs");
+	RemoteConn *conn = arg;
 
-	*search = (Search){.options = list_copy(options),
-					   .deadline = deadline,
-					   .host_timeout_ms = host_timeout_ms(settings),
-					   .untried = hosts_split(settings),
-					   .start_next_at = deadline_after(0)};
-	initStringInfo(&search->failures);
-	if (search->untried == NIL)
-		note_failure(search,
-					 "could not match the lists of host, hostaddr and port to each other");
+	if (conn->pg == NULL)
+		return;
+	PQclear(conn->result);
+	PQfinish(conn->pg);
+	ReleaseExternalFD();
+	conn->result = NULL;
+	conn->pg = NULL;
+}
 
-	/* A coordinator has to write, so among several hosts we pass over standbys. */
-	if (list_length(search->untried) > 1 && strcmp(wanted, "any") == 0)
-		search->options = options_add(search->options, "target_session_attrs",
-									  "read-write");
+/*
+ * The connection lasts no longer than the memory context.  The helpers in
+ * libpq/libpq-be-fe-helpers.h do much the same, but take no time limit.
+ */
+static RemoteConn *
+start_connection(List *options)
+{
+	RemoteConn *conn = palloc0(sizeof(RemoteConn));
+	const char **names = palloc0((list_length(options) + 1) * sizeof(char *));
+	const char **values = palloc0((list_length(options) + 1) * sizeof(char *));
+
+	for (int i = 0; i < list_length(options); i++)
+	{
+		names[i] = list_nth_node(DefElem, options, i)->defname;
+		values[i] = defGetString(list_nth(options, i));
+	}
+	conn->closer = (MemoryContextCallback){.func = close_connection, .arg = conn};
+	MemoryContextRegisterResetCallback(CurrentMemoryContext, &conn->closer);
+
+	if (!AcquireExternalFD())
+		ereport(ERROR,
+				errcode(ERRCODE_SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION),
+				errmsg("could not open a connection to the coordinator"),
+				errdetail("This backend has too many open files."),
+				errhint("Raise max_files_per_process, or the system's limit."));
+	conn->pg = PQconnectStartParams(names, values, false);
+	if (conn->pg == NULL)
+	{
+		ReleaseExternalFD();
+		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
+	}
+	return conn;
+}
+
+static char *
+host_failure(const RemoteConn *conn, const char *reason)
+{
+	return psprintf("connection to server at \"%s\", port %s failed: %s",
+					PQhost(conn->pg), PQport(conn->pg), reason);
+}
+
+/* Like the next function, returns why the host is of no use, or NULL. */
+static char *
+finish_connecting(RemoteConn *conn, Deadline deadline)
+{
+	PostgresPollingStatusType status = PGRES_POLLING_WRITING;
+
+	while (status != PGRES_POLLING_OK)
+	{
+		if (status == PGRES_POLLING_FAILED || PQstatus(conn->pg) == CONNECTION_BAD)
+			return pchomp(PQerrorMessage(conn->pg));
+		if (!await_socket(conn,
+						  status == PGRES_POLLING_READING ? WL_SOCKET_READABLE
+														  : WL_SOCKET_WRITEABLE,
+						  deadline))
+			return host_failure(conn, "timeout expired");
+		status = PQconnectPoll(conn->pg);
+	}
+	return NULL;
+}
+
+static char *
+check_writable(RemoteConn *conn, Deadline deadline)
+{
+	RemoteReply reply = idgen_remote_query(conn, IS_READ_ONLY, deadline);
+
+	if (reply.status == REMOTE_TIMED_OUT)
+		return host_failure(conn, "timeout expired");
+	if (reply.status == REMOTE_FAILED)
+		return host_failure(conn, reply.message);
+	if (reply.value == NULL || strcmp(reply.value, "f") != 0)
+		return host_failure(conn, "session is read-only");
+	return NULL;
 }
 
 RemoteReply
@@ -213,22 +193,34 @@ idgen_remote_connect(const ForeignServer *server, Deadline deadline,
 					 RemoteConn **conn)
 {
 	List *options = NIL;
-	char *refusal = credentials_gather(server, &options);
-	Search search;
-	RemoteStatus status;
+	char *reason = credentials_gather(server, &options);
+	int hosts = count_hosts(options);
+	StringInfoData reasons;
 
-	if (refusal != NULL)
-		return (RemoteReply){.status = REMOTE_FAILED, .message = refusal};
+	if (reason != NULL)
+		return (RemoteReply){.status = REMOTE_FAILED, .message = reason};
 
-	prepare_search(&search, options, deadline);
-	status = run_search(&search, conn);
-	if (status != REMOTE_OK)
-		return (RemoteReply){.status = status,
-							 .message = search.failures.len > 0
-											? search.failures.data
-											: NULL};
+	initStringInfo(&reasons);
+	for (int n = 0; n < hosts && !deadline_passed(deadline); n++)
+	{
+		int64 share_ms = deadline_left_ms(deadline) / (hosts - n);
+		Deadline give_up_at = deadline_after(
+			Min(share_ms, connect_timeout_ms(options)));
 
-	refusal = credentials_verify(server, options, (*conn)->pg);
-	return (RemoteReply){.status = refusal ? REMOTE_FAILED : REMOTE_OK,
-						 .message = refusal};
+		*conn = start_connection(hosts > 1 ? options_of_host(options, n)
+										   : options);
+		reason = finish_connecting(*conn, give_up_at);
+		if (reason == NULL)
+			reason = credentials_verify(server, options, (*conn)->pg);
+		if (reason == NULL && hosts > 1)
+			reason = check_writable(*conn, give_up_at);
+		if (reason == NULL)
+			return (RemoteReply){.status = REMOTE_OK};
+
+		close_connection(*conn);
+		appendStringInfo(&reasons, "%s%s", n > 0 ? "\n" : "", reason);
+	}
+	return (RemoteReply){.status = deadline_passed(deadline) ? REMOTE_TIMED_OUT
+															 : REMOTE_FAILED,
+						 .message = reasons.len > 0 ? reasons.data : NULL};
 }

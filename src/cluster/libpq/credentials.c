@@ -16,6 +16,7 @@
 #include "common/base64.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
 #include "utils/builtins.h"
 #include "utils/syscache.h"
 
@@ -24,19 +25,28 @@
 #include "libpq/libpq-be.h"
 #endif
 
-#include "cluster/libpq/credentials.h"
-#include "cluster/libpq/options.h"
+#include "cluster/libpq/connection.h"
 
-typedef enum OptionPlace
+List *
+options_add(List *options, const char *name, const char *value)
 {
-	PLACE_NOWHERE,
-	PLACE_SERVER,
-	PLACE_MAPPING
-} OptionPlace;
+	return lappend(options, makeDefElem(pstrdup(name),
+										(Node *) makeString(pstrdup(value)), -1));
+}
 
-/* Where an option has to stand to be passed on to libpq. */
-static OptionPlace
-place_of_option(const char *name)
+/* Returns an empty string if the option is not there. */
+const char *
+options_get(List *options, const char *name)
+{
+	for (int i = list_length(options) - 1; i >= 0; i--)
+		if (strcmp(list_nth_node(DefElem, options, i)->defname, name) == 0)
+			return defGetString(list_nth(options, i));
+	return "";
+}
+
+/* Not the wrapper's own options, nor those that libpq marks D for debugging. */
+static bool
+is_for_libpq(const char *name)
 {
 	static const PQconninfoOption *known = NULL;
 
@@ -44,34 +54,10 @@ place_of_option(const char *name)
 		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
 
 	for (const PQconninfoOption *option = known; option->keyword; option++)
-	{
-		if (strcmp(option->keyword, name) != 0)
-			continue;
-
-		/* libpq marks debugging options, such as "replication", with a D. */
-		if (strchr(option->dispchar, 'D') || strncmp(name, "oauth_", 6) == 0)
-			return PLACE_NOWHERE;
-		if (strchr(option->dispchar, '*') || strcmp(name, "user") == 0)
-			return PLACE_MAPPING;
-		return PLACE_SERVER;
-	}
-	return PLACE_NOWHERE;
-}
-
-/* Other options, such as postgres_fdw's own, are left out. */
-static List *
-add_libpq_options(List *options, List *given, OptionPlace place)
-{
-	ListCell *cell;
-
-	foreach (cell, given)
-	{
-		DefElem *option = lfirst(cell);
-
-		if (place_of_option(option->defname) == place)
-			options = options_add(options, option->defname, defGetString(option));
-	}
-	return options;
+		if (strcmp(option->keyword, name) == 0)
+			return !strchr(option->dispchar, 'D') &&
+				   strncmp(name, "oauth_", 6) != 0;
+	return false;
 }
 
 #ifdef HAVE_SCRAM_PASSTHROUGH
@@ -89,13 +75,13 @@ add_scram_key(List *options, const char *name, const uint8 *key)
 
 /* With use_scram_passthrough, the keys that our own client logged in with. */
 static List *
-scram_passthrough_options(const ForeignServer *server, const UserMapping *mapping)
+scram_passthrough_options(List *given)
 {
 	List *options = NIL;
 	bool wanted = false;
 	ListCell *cell;
 
-	foreach (cell, list_concat_copy(server->options, mapping->options))
+	foreach (cell, given)
 		if (strcmp(lfirst_node(DefElem, cell)->defname,
 				   "use_scram_passthrough") == 0)
 			wanted = defGetBoolean(lfirst(cell));
@@ -110,7 +96,7 @@ scram_passthrough_options(const ForeignServer *server, const UserMapping *mappin
 }
 
 #else
-#define scram_passthrough_options(server, mapping) NIL
+#define scram_passthrough_options(given) NIL
 #endif
 
 #ifdef HAVE_GSS_DELEGATION
@@ -158,7 +144,8 @@ owner_has_usage(const ForeignServer *server)
 char *
 credentials_gather(const ForeignServer *server, List **options)
 {
-	UserMapping *mapping;
+	List *given;
+	ListCell *cell;
 
 	if (!has_mapping(server->owner, server) && !has_mapping(InvalidOid, server))
 		return psprintf("user mapping not found for \"%s\"",
@@ -166,12 +153,15 @@ credentials_gather(const ForeignServer *server, List **options)
 	if (!owner_has_usage(server))
 		return psprintf("permission denied for foreign server %s",
 						server->servername);
-	mapping = GetUserMapping(server->owner, server->serverid);
+	given =
+		list_concat_copy(server->options,
+						 GetUserMapping(server->owner, server->serverid)->options);
 
-	*options = scram_passthrough_options(server, mapping);
+	*options = scram_passthrough_options(given);
 	*options = options_add(*options, "fallback_application_name", "idgen");
-	*options = add_libpq_options(*options, server->options, PLACE_SERVER);
-	*options = add_libpq_options(*options, mapping->options, PLACE_MAPPING);
+	foreach (cell, given)
+		if (is_for_libpq(lfirst_node(DefElem, cell)->defname))
+			*options = lappend(*options, lfirst(cell));
 	*options = options_add(*options, "client_encoding", GetDatabaseEncodingName());
 
 	if (superuser_arg(server->owner) || has_password(*options) ||

@@ -16,8 +16,8 @@ my $node = IdgenNode->create('main', conf => 'idgen.coordinator = hq');
 my $address = sprintf "host '%s', port '%s'", $node->host, $node->port;
 $node->sql(
 	"CREATE ROLE owner LOGIN; CREATE ROLE trusted LOGIN; CREATE ROLE courier LOGIN PASSWORD $literal;
-	 CREATE EXTENSION dblink; CREATE EXTENSION postgres_fdw; CREATE FOREIGN DATA WRAPPER anything;
-	 GRANT USAGE ON FOREIGN DATA WRAPPER dblink_fdw, postgres_fdw, anything TO PUBLIC");
+	 CREATE EXTENSION dblink; CREATE EXTENSION postgres_fdw;
+	 GRANT USAGE ON FOREIGN DATA WRAPPER dblink_fdw, postgres_fdw TO PUBLIC");
 
 # The server's own user knows the password too, in each way that libpq offers.
 my $passfile = $node->basedir . '/passfile';
@@ -74,24 +74,25 @@ connects('no', 'only another role\'s mapping', mapping => $courier, for => 'trus
 connects('no', 'an owner without USAGE', mapping => $courier, then => 'REVOKE USAGE ON FOREIGN SERVER hq FROM owner');
 connects('no', 'a connection string as dbname', server => "dbname 'dbname=postgres'", mapping => $courier);
 
-# A wrapper without a validator takes any option anywhere.
-connects('no', 'a password among the server\'s options',
-	wrapper => 'anything', server => "dbname 'postgres', password $literal", mapping => "user 'courier'");
-connects('yes', 'options in the wrong place are ignored',
-	wrapper => 'anything', server => "dbname 'postgres', replication 'true'", mapping => "$courier, dbname 'missing'");
+if ($node->major >= 18)
+{
+	my %pass_through = (wrapper => 'postgres_fdw', server => "dbname 'postgres', use_scram_passthrough 'true'");
 
-my $passes_through = $node->major >= 18 ? 'yes' : 'no';
-my %pass_through = (wrapper => 'anything', server => "dbname 'postgres', use_scram_passthrough 'true'");
-connects($passes_through, 'the caller\'s SCRAM keys, from PostgreSQL 18',
-	%pass_through, owner => 'courier', mapping => "user 'courier'");
-connects('no', 'but not where they are not asked for', %pass_through, owner => 'courier', mapping => "user 'trusted'");
-connects('no', 'even if the owner allows that', %pass_through,
-	server => "$pass_through{server}, require_auth 'none'", owner => 'courier', mapping => "user 'trusted'");
-connects('no', 'nor for a caller that has none', %pass_through, mapping => "user 'courier'");
+	connects('yes', 'the caller\'s SCRAM keys', %pass_through, owner => 'courier', mapping => "user 'courier'");
+	connects('no', 'but not where they are not asked for', %pass_through, owner => 'courier', mapping => "user 'trusted'");
+	connects('no', 'even if the owner allows that', %pass_through,
+		server => "$pass_through{server}, require_auth 'none'", owner => 'courier', mapping => "user 'trusted'");
+	connects('no', 'nor for a caller that has none', %pass_through, mapping => "user 'courier'");
+}
 
-connects('yes', 'a server that does not depend on dblink', wrapper => 'anything', mapping => $courier);
+connects('yes', 'a server that does not depend on dblink', wrapper => 'postgres_fdw', mapping => $courier);
 $node->sql('DROP EXTENSION dblink');
+is($node->error_of('SELECT idgen_poll_coordinator()', user => 'owner'), '', 'connects without dblink');
+
+$node->sql(
+	"ALTER SERVER hq OPTIONS (SET host '@{[ $node->host ]},@{[ $node->host ]}');
+	 ALTER USER MAPPING FOR owner SERVER hq OPTIONS (SET user 'trusted')");
 like($node->error_of('SELECT idgen_poll_coordinator()', user => 'owner'),
-	qr/55000: extension "dblink" is not installed/, 'connects only while a superuser has dblink installed');
+	qr/08001: .*does not request a password/s, 'each of several hosts must ask for the password');
 
 done_testing();

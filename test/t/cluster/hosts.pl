@@ -6,6 +6,7 @@ use warnings;
 
 use IdgenCluster qw(point_at draw);
 use IdgenNode;
+use PgBouncer;
 use PostgreSQL::Test::Utils;
 use SilentHost;
 use Test::More;
@@ -59,17 +60,12 @@ sub outcome
 is(outcome(hosts('host', qw(silent primary))), '', 'a silent host is passed over');
 is(outcome(hosts('hostaddr', qw(down standby silent primary)) . ", host ''"),
 	'', 'and so are one that is down and a standby');
-is(outcome(hosts('host', qw(standby primary)) . ", target_session_attrs 'primary'"),
-	'', 'target_session_attrs may say so too');
 is(outcome("host '/nowhere,@{[ $hq->host ]}', port '$port{primary}'"), '', 'one port serves all hosts, Unix sockets too');
 is(outcome("host 'localhost', port '$port{primary}'"), '', 'a name is looked up');
-append_to_file($services, "[hq]\nhost=127.0.0.1,127.0.0.1\nport=$port{silent},$port{primary}\n");
-is(outcome("service 'hq'"), '', 'the hosts may be listed in a service file');
+append_to_file($services, "[hq]\nhost=127.0.0.1\nport=$port{primary}\n");
+is(outcome("service 'hq'"), '', 'libpq finds a host in a service file');
 
 like(outcome(hosts('host', 'standby')), qr/25006: .*HINT:  Point the foreign server at/s, 'a lone standby is named as the fault');
-like(
-	outcome(hosts('host', qw(standby primary)) . ", target_session_attrs 'standby'"),
-	qr/25006: /, 'target_session_attrs is obeyed');
 like(
 	outcome(hosts('host', qw(down standby silent)) . ", connect_timeout '2'"),
 	qr/08001: could not connect.*$port{down}.*refused.*$port{standby}.*read-only.*$port{silent}.*timeout expired/s,
@@ -77,26 +73,16 @@ like(
 like(outcome("host '127.0.0.1,127.0.0.1,127.0.0.1', port '$port{primary},$port{primary}'"),
 	qr/08001: .*could not match/s, 'lists of different lengths are refused');
 
-# The first host wakes up only after the second has been started.
-use_options(hosts('host', qw(primary silent)));
-my $session = $hq->session;
-my ($postmaster) = slurp_file($hq->data_dir . '/postmaster.pid') =~ /^(\d+)/;
-my $second_host = SilentHost->new;
-$hq->sql("ALTER SERVER hq OPTIONS (SET port '$port{primary},@{[ $second_host->port ]}')");
-END { kill 'CONT', $postmaster if $postmaster; }
-kill 'STOP', $postmaster;
-$hq->send_on($session, "SELECT 'drew ' || sequencer_nextval('orders')");
-$second_host->await_caller;
-kill 'CONT', $postmaster;
-undef $postmaster;
-$session->{run}->finish;
-like($session->{stdout}, qr/drew \d+/, 'a slow host is not given up for a silent one');
-
-use_options(hosts('host', qw(primary standby)));
+# A pooler in front of each server. It tells its clients what a server said of itself at first.
+my @poolers = map { PgBouncer->new($_, postgres => $_) } $standby, $hq;
+use_options(
+	sprintf "host '%s', port '%s', target_session_attrs 'read-write'",
+	$hq->host . ',' . $hq->host, join ',', map { $_->port } @poolers);
 my ($before) = draw($hq, 'orders', 1) =~ /^(\d+)/;
 $hq->wait_for_catchup($standby, 'replay', $hq->lsn('insert'));
 $hq->stop;
 $standby->promote;
-is(draw($standby, 'orders', 1), ($before + 10) . '..' . ($before + 10), 'after a failover the same list leads to the new primary');
+is(draw($standby, 'orders', 1), ($before + 10) . '..' . ($before + 10),
+	'after a failover the same list leads to the new primary, even through PgBouncer');
 
 done_testing();

@@ -11,7 +11,7 @@ use Test::More;
 
 my $hq = IdgenNode->create('hq', conf => 'synchronous_commit = local', init => [ allows_streaming => 1 ]);
 my $node = create_member('node', $hq);
-$hq->sql("SELECT sequencer_create(name, range_size => 100) FROM unnest('{down,early,empty,frozen,hurried,halted}'::text[]) AS name");
+$hq->sql("SELECT sequencer_create(name, range_size => 100) FROM unnest('{down,early,empty,frozen,hurried,halted,unsynced}'::text[]) AS name");
 
 sub next_of { my ($name) = @_; return "SELECT sequencer_nextval('$name')"; }
 
@@ -78,6 +78,14 @@ like($fetched->(), qr/due to user request/, 'the wait for an answer can be cance
 ($prefetcher, $prefetched) = start_stuck_fetch('halted');
 kill 'INT', $prefetcher;
 like($prefetched->(), qr/due to user request/, 'a prefetch does not swallow a cancel');
+
+# The coordinator reports such a commit as a success, and here would not even send its warning.
+$hq->sql("SET synchronous_commit = local; ALTER DATABASE postgres SET client_min_messages = error");
+my $hanging = $hq->sql("SELECT array_agg(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'");
+my $waiting = "FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND pid <> ALL ('$hanging')";
+($fetcher, $fetched) = start_call($node, next_of('unsynced'));
+$hq->await("SELECT bool_or(pg_cancel_backend(pid)) $waiting");
+like($fetched->(), qr/broke off the request.*synchronous standby/s, 'a cancelled wait for the standby is no grant');
 
 hang_commits('');
 is(draw($node, 'early', 39), '62..100', 'the rest of that range was kept');

@@ -7,8 +7,7 @@ use warnings;
 
 use IdgenCluster qw(create_member point_at);
 use IdgenNode;
-use IPC::Run;
-use PostgreSQL::Test::Utils;
+use PgBouncer;
 use Test::More;
 
 my @logical = (init => [ allows_streaming => 'logical' ]);
@@ -47,23 +46,8 @@ is($west->sql($per_worker), "1|3000\n2|3000", 'rows of both primaries meet under
 is($east->sql($per_worker), $both_ways ? "1|3000\n2|3000" : '1|3000', 'on each server that subscribes');
 
 # Twelve clients share two connections, and the coordinator is behind it too.
-my ($host, $port) = ($west->host, PostgreSQL::Test::Cluster::get_free_port());
-my $user = $west->sql('SELECT current_user');
-my $settings = $west->basedir . '/pgbouncer.ini';
-append_to_file($settings, <<"END");
-[databases]
-west = host=$host port=@{[$west->port]} dbname=postgres user=$user
-east = host=$host port=@{[$east->port]} dbname=postgres user=$user
-[pgbouncer]
-unix_socket_dir = $host
-listen_port = $port
-auth_type = any
-pool_mode = transaction
-default_pool_size = 2
-END
-my $pgbouncer = IPC::Run::start([ $ENV{IDGEN_PGBOUNCER}, $settings ], '>&', $west->basedir . '/pgbouncer.log');
-END { local $? = 0; $pgbouncer->kill_kill if $pgbouncer; }
-$west->await("SELECT pg_stat_file('$host/.s.PGSQL.$port', true) IS DISTINCT FROM NULL");
+my $pooler = PgBouncer->new($west, west => $west, east => $east);
+my $port = $pooler->port;
 
 $west->sql(
 	"ALTER SERVER hq OPTIONS (SET port '$port', SET dbname 'east');
