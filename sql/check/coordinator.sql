@@ -4,6 +4,7 @@ CREATE FUNCTION idgen_check_coordinator()
 	RETURNS TABLE (severity pg_catalog.text, subject pg_catalog.text, problem pg_catalog.text, hint pg_catalog.text)
 	LANGUAGE plpgsql VOLATILE PARALLEL UNSAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+	source text := (@extschema@.idgen_worker('default'::@extschema@.snowflake_layout)).source;
 	asked_at timestamptz := clock_timestamp();
 	answer json;
 	their_clock timestamptz;
@@ -15,7 +16,9 @@ BEGIN
 		answer := @extschema@.idgen_poll_coordinator();
 	EXCEPTION WHEN OTHERS THEN
 		GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, hint = PG_EXCEPTION_HINT;
-		RETURN QUERY VALUES ('error', 'idgen.coordinator', concat_ws(': ', SQLERRM, nullif(detail, '')), hint);
+		-- A database that lacks the foreign server of a server-wide setting has no coordinator, unless that is a typo.
+		RETURN QUERY VALUES (CASE WHEN source = 'derived' AND SQLSTATE = '42704' THEN 'warning' ELSE 'error' END,
+			'idgen.coordinator', concat_ws(': ', SQLERRM, nullif(detail, '')), hint);
 		RETURN;
 	END;
 
@@ -29,14 +32,9 @@ BEGIN
 			'Synchronize the clocks, or IDs of different servers will not sort by time.');
 	END IF;
 
-	IF (@extschema@.idgen_worker('default'::@extschema@.snowflake_layout)).source = 'leased' THEN
-		IF answer ->> 'may_lease' IS NULL THEN
-			RETURN QUERY VALUES ('error', 'idgen.lease', 'the coordinator''s idgen is too old to grant or extend a lease',
-				'Install the new package there, and run ALTER EXTENSION idgen UPDATE.');
-		ELSIF answer ->> 'may_lease' = 'false' THEN
-			RETURN QUERY VALUES ('error', 'idgen.lease', 'the role that this node connects as may not take or extend a lease',
-				'On the coordinator, grant it EXECUTE on idgen_lease_worker.');
-		END IF;
+	IF source = 'leased' AND answer ->> 'may_lease' = 'false' THEN
+		RETURN QUERY VALUES ('error', 'idgen.lease', 'the role that this node connects as may not take or extend a lease',
+			'On the coordinator, grant it EXECUTE on idgen_lease_worker.');
 	END IF;
 
 	SELECT worker_id INTO worker FROM @extschema@.idgen_status;

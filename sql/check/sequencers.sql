@@ -74,7 +74,7 @@ BEGIN
 			BEGIN
 				state := @extschema@.idgen_poll_sequencer(filled.sequencer, filled.largest);
 			EXCEPTION WHEN OTHERS THEN
-				-- It is still at version 1.0, or idgen_check_coordinator() will say what is wrong.
+				-- idgen_check_coordinator() will say what is wrong.
 				can_ask := false;
 			END;
 		END IF;

@@ -4,45 +4,33 @@
 -- one ends. Nodes name times in Unix seconds, so that a span holds whole ticks of any layout.
 --
 -- A failover of the coordinator can lose its latest grants, and the old primary may even go on
--- granting. So each timeline leases only the worker IDs that equal it, modulo 4.
+-- granting. So each timeline leases a quarter of the worker IDs, and never its parent's quarter.
 SET LOCAL search_path = pg_catalog, pg_temp;
 
 CREATE FUNCTION @extschema@.idgen_timeline() RETURNS bigint
 	AS 'MODULE_PATHNAME' LANGUAGE c STABLE;
 COMMENT ON FUNCTION @extschema@.idgen_timeline() IS 'internal: the timeline of a primary';
 
--- A server that has stopped may have left IDs that lead the clock by the default idgen.max_lead.
-CREATE FUNCTION @extschema@.idgen_reusable_at(released_at timestamptz) RETURNS timestamptz
-	LANGUAGE sql IMMUTABLE STRICT
-	RETURN to_timestamp(ceil(extract(epoch FROM released_at)) + 15);
-COMMENT ON FUNCTION @extschema@.idgen_reusable_at(timestamptz) IS
-	'internal: the first ID time for which a released worker ID may be leased';
+CREATE FUNCTION @extschema@.idgen_timeline_turn() RETURNS integer
+	AS 'MODULE_PATHNAME' LANGUAGE c STABLE;
+COMMENT ON FUNCTION @extschema@.idgen_timeline_turn() IS 'internal: from 0 to 3, and never the same as on the parent timeline';
 
--- The lowest worker ID that is free at "earliest", else the first to come free. What is left of a
--- released span comes last, since a holder with a wrong clock may have made IDs in it.
+CREATE FUNCTION @extschema@.idgen_in_quarter(worker integer) RETURNS boolean
+	LANGUAGE sql STABLE
+	RETURN (worker - 1) % 4 = @extschema@.idgen_timeline_turn();
+COMMENT ON FUNCTION @extschema@.idgen_in_quarter(integer) IS 'internal: whether this timeline leases a worker ID';
+
+-- The lowest worker ID that is free at "earliest", else the first to come free. Those up to 31 are
+-- spared for layouts with 5 worker bits, which have no others. What is left of a released span
+-- comes last, since a holder with a wrong clock may have made IDs in it.
 CREATE FUNCTION @extschema@.idgen_leasable_worker(largest integer, earliest timestamptz, latest timestamptz)
 	RETURNS TABLE (worker integer, since timestamptz)
 	LANGUAGE sql STABLE
 	BEGIN ATOMIC
-		WITH used AS (
-			SELECT worker, max(free_at) AS free_at, max(leased_until) AS leased_until
-			FROM (
-				SELECT worker, least(until, @extschema@.idgen_reusable_at(released_at)) AS free_at, until AS leased_until
-				FROM @extschema@.idgen_worker_leases
-				UNION ALL
-				SELECT worker, coalesce(@extschema@.idgen_reusable_at(released_at), 'infinity') AS free_at, NULL AS leased_until
-				FROM @extschema@.idgen_worker_claims) AS holders
-			GROUP BY worker
-		), candidates AS (
-			SELECT generate_series(1::bigint, 4::bigint) AS worker
-			UNION SELECT worker FROM used
-			UNION SELECT worker + 4::bigint AS worker FROM used
-		)
-		SELECT candidates.worker::integer, greatest(free_at, earliest, CASE WHEN leased_until <= latest THEN leased_until END)
-		FROM candidates LEFT JOIN used ON used.worker = candidates.worker
-		WHERE candidates.worker BETWEEN 1 AND largest AND candidates.worker % 4 = @extschema@.idgen_timeline() % 4
-			AND greatest(free_at, earliest) <= latest
-		ORDER BY (leased_until > latest) IS TRUE, 2, 1
+		SELECT worker, greatest(free_at, earliest, CASE WHEN leased_until <= latest THEN leased_until END)
+		FROM @extschema@.idgen_worker_pool(largest)
+		WHERE @extschema@.idgen_in_quarter(worker) AND greatest(free_at, earliest) <= latest
+		ORDER BY (leased_until > latest) IS TRUE, 2, worker <= 31, worker
 		LIMIT 1;
 	END;
 COMMENT ON FUNCTION @extschema@.idgen_leasable_worker(integer, timestamptz, timestamptz) IS
@@ -60,15 +48,31 @@ CREATE FUNCTION @extschema@.idgen_extensible_lease(
 		FROM @extschema@.idgen_worker_leases
 		WHERE ((worker, since, until) = (held_worker, held_since, held_until) OR request = request_number)
 			AND released_at IS NULL AND worker <= largest AND since <= latest
-			AND worker % 4 = @extschema@.idgen_timeline() % 4
+			AND @extschema@.idgen_in_quarter(worker)
 		ORDER BY worker
 		LIMIT 1;
 	END;
 COMMENT ON FUNCTION @extschema@.idgen_extensible_lease(bigint, integer, timestamptz, integer, timestamptz, timestamptz) IS
 	'internal: the lease that a request may extend, if any';
 
+-- A server that restarts abandons its lease, and nothing can tell it from a clone whose original
+-- goes on. So spans may be long only while every holder could be given a second worker ID.
+CREATE FUNCTION @extschema@.idgen_is_crowded(largest integer, granted integer, since timestamptz) RETURNS boolean
+	LANGUAGE sql STABLE
+	RETURN (
+		SELECT 2 * count(*) FILTER (WHERE worker = granted OR (free_at > since AND free_at < 'infinity'))
+			> (largest::bigint + 3 - @extschema@.idgen_timeline_turn()) / 4 - count(*) FILTER (WHERE free_at = 'infinity')
+		FROM @extschema@.idgen_worker_pool(largest)
+		WHERE @extschema@.idgen_in_quarter(worker));
+COMMENT ON FUNCTION @extschema@.idgen_is_crowded(integer, integer, timestamptz) IS
+	'internal: with one more granted, whether over half of the worker IDs that can be leased have been since a time';
+
 -- The node wants the span from wanted_since until wanted_until, and can do with one that starts
 -- by latest_since. The answer is the worker ID, its span and our timeline, between spaces.
+--
+-- In a crowded layout the span ends at latest_since, where a successor can start by borrowing time,
+-- or after the 4 seconds that a node first asks for. To count servers that are idle now, we look
+-- back as far as the request looks ahead.
 CREATE FUNCTION @extschema@.idgen_lease_worker(
 	claimant text, request_number bigint, largest integer,
 	wanted_since bigint, wanted_until bigint, latest_since bigint,
@@ -77,25 +81,34 @@ CREATE FUNCTION @extschema@.idgen_lease_worker(
 	BEGIN ATOMIC
 		SELECT @extschema@.idgen_lock_workers();
 
+		-- Waits out a TRUNCATE here, since a snapshot from before its commit finds a table empty.
+		SELECT FROM @extschema@.idgen_worker_claims, @extschema@.idgen_worker_leases LIMIT 0;
+
 		SELECT @extschema@.idgen_refuse('data_corrupted'::text,
 			format('the coordinator has lost its lease of worker ID %s', held_worker),
-			'It was restored or copied without starting a new timeline, so it may have lost other leases too.'::text,
+			'It was restored or copied, and may have lost other leases of the worker IDs that it grants.'::text,
 			'Move the coordinator to a new timeline, or wait for idgen.lease after the end of this lease.'::text)
-		WHERE held_timeline >= @extschema@.idgen_timeline() AND NOT EXISTS (
+		WHERE (held_timeline >= @extschema@.idgen_timeline() OR @extschema@.idgen_in_quarter(held_worker)) AND NOT EXISTS (
 			SELECT FROM @extschema@.idgen_worker_leases
 			WHERE worker = held_worker AND (since, until) >= (to_timestamp(held_since), to_timestamp(held_until)));
 
 		WITH extended AS (
-			SELECT worker, since, greatest(until, to_timestamp(wanted_until)) AS until
+			SELECT worker, since, until
 			FROM @extschema@.idgen_extensible_lease(request_number, largest, to_timestamp(latest_since),
 				held_worker, to_timestamp(held_since), to_timestamp(held_until))
-		), granted AS (
-			INSERT INTO @extschema@.idgen_worker_leases (worker, server, since, until, request)
-			SELECT worker, claimant, since, until, request_number FROM extended
+		), chosen (worker, since, held_until, wanted_until) AS (
+			SELECT worker, since, until, to_timestamp(wanted_until) FROM extended
 			UNION ALL
-			SELECT worker, claimant, since, since + (wanted_until - wanted_since) * interval '1 second', request_number
+			SELECT worker, since, NULL, since + (wanted_until - wanted_since) * interval '1 second'
 			FROM @extschema@.idgen_leasable_worker(largest, to_timestamp(wanted_since), to_timestamp(latest_since))
 			WHERE NOT EXISTS (SELECT FROM extended)
+		), granted AS (
+			INSERT INTO @extschema@.idgen_worker_leases (worker, server, since, until, request)
+			SELECT worker, claimant, since, greatest(chosen.held_until, least(chosen.wanted_until, crowded.until)), request_number
+			FROM chosen LEFT JOIN LATERAL (
+				SELECT greatest(to_timestamp(latest_since), greatest(since, to_timestamp(wanted_since)) + interval '4 seconds')
+				WHERE @extschema@.idgen_is_crowded(largest, worker, to_timestamp(wanted_since - (idgen_lease_worker.wanted_until - wanted_since)))
+			) AS crowded (until) ON true
 			ON CONFLICT (worker) DO UPDATE
 			SET server = excluded.server, since = excluded.since, until = excluded.until,
 				request = excluded.request, released_at = NULL
@@ -109,7 +122,7 @@ CREATE FUNCTION @extschema@.idgen_lease_worker(
 				'Wait for a lease in idgen_leases to end, run idgen_release_lease() or idgen_release_worker() for a server that is gone, or use a layout with more worker bits.'::text)::text);
 	END;
 COMMENT ON FUNCTION @extschema@.idgen_lease_worker(text, bigint, integer, bigint, bigint, bigint, integer, bigint, bigint, bigint) IS
-	'internal: the coordinator''s side of idgen.auto_worker = leased; grant it to the role that nodes connect as';
+	'internal: the coordinator''s side of a lease; grant it to the role that nodes connect as';
 
 CREATE FUNCTION @extschema@.idgen_release_lease(worker integer) RETURNS void
 	LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET session_replication_role = replica

@@ -9,27 +9,44 @@ CREATE VIEW @extschema@.idgen_leases AS
 	SELECT worker, server, since, until FROM @extschema@.idgen_worker_leases WHERE released_at IS NULL;
 COMMENT ON VIEW @extschema@.idgen_leases IS 'on the coordinator, the latest lease of each worker ID';
 
+-- A server that has stopped may have left IDs that lead the clock by the default idgen.max_lead.
+CREATE FUNCTION @extschema@.idgen_reusable_at(released_at timestamptz) RETURNS timestamptz
+	LANGUAGE sql IMMUTABLE STRICT
+	RETURN to_timestamp(ceil(extract(epoch FROM released_at)) + 15);
+COMMENT ON FUNCTION @extschema@.idgen_reusable_at(timestamptz) IS
+	'internal: the first ID time for which a released worker ID may be leased';
+
+-- What claims and leases choose from: the worker IDs from 1 to "largest" that were ever held, and
+-- enough of the others that each timeline finds one above 31. The times are NULL for those, and
+-- infinity for a holder that has yet to be released. free_at is the ID time from which a new lease
+-- may run.
+CREATE FUNCTION @extschema@.idgen_worker_pool(largest integer)
+	RETURNS TABLE (worker integer, released_at timestamptz, free_at timestamptz, leased_until timestamptz)
+	LANGUAGE sql STABLE
+	BEGIN ATOMIC
+		WITH holders (worker, released_at, until, leased_until) AS (
+			SELECT worker, released_at, until, until FROM @extschema@.idgen_worker_leases
+			UNION ALL
+			SELECT worker, released_at, 'infinity', NULL FROM @extschema@.idgen_worker_claims
+		), held AS (
+			SELECT worker, max(coalesce(released_at, 'infinity')) AS released_at,
+				max(least(until, @extschema@.idgen_reusable_at(released_at))) AS free_at, max(leased_until) AS leased_until
+			FROM holders GROUP BY worker
+		)
+		SELECT worker, released_at, free_at, leased_until
+		FROM held FULL JOIN generate_series(1, 35 + 4 * (SELECT count(*) FROM held)::integer) AS worker USING (worker)
+		WHERE worker BETWEEN 1 AND largest;
+	END;
+COMMENT ON FUNCTION @extschema@.idgen_worker_pool(integer) IS 'internal: worker IDs that fit a layout, and when each came or comes free';
+
 -- A worker ID never used comes first, then the one released longest ago. A lease counts even
 -- after its end, since the claimant's clock may be behind.
 CREATE FUNCTION @extschema@.idgen_free_worker(largest integer) RETURNS integer
 	LANGUAGE sql STABLE
 	RETURN (
-		WITH used AS (
-			SELECT worker, max(coalesce(released_at, 'infinity')) AS free_since
-			FROM (
-				SELECT worker, released_at FROM @extschema@.idgen_worker_claims
-				UNION ALL
-				SELECT worker, released_at FROM @extschema@.idgen_worker_leases) AS holders
-			GROUP BY worker
-		), candidates AS (
-			SELECT 1::bigint AS worker
-			UNION SELECT worker FROM used
-			UNION SELECT worker + 1::bigint AS worker FROM used
-		)
-		SELECT candidates.worker::integer
-		FROM candidates LEFT JOIN used ON used.worker = candidates.worker
-		WHERE candidates.worker BETWEEN 1 AND largest AND (free_since IS NULL OR free_since < 'infinity')
-		ORDER BY free_since NULLS FIRST, candidates.worker
+		SELECT worker FROM @extschema@.idgen_worker_pool(largest)
+		WHERE released_at IS DISTINCT FROM 'infinity'
+		ORDER BY released_at NULLS FIRST, worker
 		LIMIT 1);
 COMMENT ON FUNCTION @extschema@.idgen_free_worker(integer) IS 'internal: the worker ID that the next claim gets';
 

@@ -7,6 +7,7 @@ use warnings;
 use Guarantee qw(take_ids ids_rise);
 use IdgenCluster qw(point_at);
 use IdgenNode;
+use PostgreSQL::Test::Utils qw(append_to_file);
 use Test::More;
 use Workers qw(automatic_node worker_of);
 
@@ -36,9 +37,9 @@ is($node->sql('SELECT * FROM idgen_worker()'), '|leased|', 'there is no worker a
 is(worker_of($node, 'mastodon'), 0, 'a layout without a worker field needs none');
 is(findings() . $hq->sql('SELECT count(*) FROM idgen_leases'), 0, 'and none of that, nor the check, takes a lease');
 
-is(worker_of($node), 1, 'the first ID leases the lowest worker');
+is(worker_of($node), 33, 'the first ID leases the lowest worker that narrow layouts cannot use');
 is( $hq->sql("SELECT worker, server ~ ':@{[ $node->port ]}/', since = now(), until - since FROM idgen_leases"),
-	'1|t|t|00:00:04', 'for a short span');
+	'33|t|t|00:00:04', 'for a short span');
 
 my @spans;
 for (1 .. 5)
@@ -56,7 +57,8 @@ $node->sql('CREATE DATABASE other');
 $node->sql('CREATE EXTENSION idgen', db => 'other');
 point_at($node, $hq, db => 'other');
 $node->sql("ALTER SERVER hq OPTIONS (ADD connect_timeout '4'); GRANT USAGE ON FOREIGN SERVER hq TO PUBLIC");
-is(worker_of($node) . worker_of($node, 'js53', db => 'other'), 11, 'other databases and an altered server share the lease');
+is(worker_of($node) . worker_of($node, 'default', db => 'other'), 3333, 'other databases and an altered server share the lease');
+is(worker_of($node, 'js53') . worker_of($node), 11, 'a narrow layout gets a lower worker, which then serves all');
 
 # Claims and leases
 is($node->sql("SELECT idgen_claim_worker('a')"), 2, 'a claim skips a leased worker');
@@ -83,6 +85,7 @@ is( $open->query_safe("SELECT snowflake_worker(id), id > $before, snowflake_time
 $open->quit;
 
 # An outage
+$hq->sql("SELECT idgen_release_worker('b')");
 for (1 .. 6)
 {
 	at($now + 33);
@@ -152,25 +155,25 @@ $hq->backup('old');
 at($now + 60);
 worker_of($node);
 $hq->stop;
-for my $name (qw(restored promoted))
-{
-	my $copy = IdgenNode->named($name);
+my $restored = IdgenNode->named('restored');
+$restored->init_from_backup($hq, 'old');
+$restored->take_port_of($hq);
+$restored->start;
+$node->freeze_clock($now += seconds_left() || 1);
+like($node->error_of('SELECT snowflake_nextval()'), qr/XX001: the coordinator has lost/, 'a restored coordinator is refused');
+$restored->stop;
 
-	$copy->init_from_backup($hq, 'old', $name eq 'promoted' ? (has_streaming => 1) : ());
-	$copy->take_port_of($hq);
-	$copy->start;
-	$copy->promote if $name eq 'promoted';
-	$node->freeze_clock($now += seconds_left() || 1);
-
-	if ($name eq 'restored')
-	{
-		like($node->error_of('SELECT snowflake_nextval()'), qr/XX001: the coordinator has lost/, 'a restored coordinator is refused');
-		$copy->stop;
-		next;
-	}
-	is(worker_of($node), 6, 'on a new timeline it leases workers that the old one never did');
-	$hq = $copy;
-}
+# Restore drills have used up the timelines 2 to 4.
+my $promoted = IdgenNode->named('promoted');
+$promoted->init_from_backup($hq, 'old', has_streaming => 1);
+$promoted->take_port_of($hq);
+$promoted->configure("recovery_target_timeline = 'current'");
+append_to_file($promoted->data_dir . "/pg_wal/0000000$_.history", "1\t0/1000000\ta drill\n") for 2 .. 4;
+$promoted->start;
+$promoted->promote;
+$hq = $promoted;
+is($hq->sql('SELECT idgen_timeline()') . ' ' . worker_of($node),
+	'5 6', 'on a new timeline, whatever its number, it leases workers that the old one never did');
 
 # A wrong clock, and a connection that stays open throughout
 $open = $node->session;
