@@ -21,6 +21,8 @@ $node->sql(
 my $next = "SELECT sequencer_nextval('turns')";
 my $old = $node->session;
 my @ids = $old->query_safe($next);
+my $idle = $node->session;
+$idle->query_safe('SELECT snowflake_nextval()');
 install_new();
 my $new = $node->session;
 
@@ -32,13 +34,17 @@ $node->send_on($_, $fill) for $old, $new;
 $_->query_safe('SELECT') for $old, $new;
 is($node->sql('SELECT count(DISTINCT id), max(id) FROM ids'), '40000|40000', 'both at once leave no repeat and no gap');
 
+# This one has the old library, but first calls the coordinator with the new files in place.
+is($idle->query_safe("SELECT idgen_claim_worker('idle')"), 1, 'an old backend can use the new idgen_libpq');
+$idle->quit;
+
 my $silent = SilentHost->new;
 $node->sql("ALTER SERVER hq OPTIONS (SET host '127.0.0.1', SET port '@{[ $silent->port ]}')");
 $node->send_on($old, $next);
 $silent->await_caller;
 $node->send_on($new, $next);
 ok( $node->poll_query_until(
-		'postgres', "SELECT count(*) = 1 FROM pg_locks WHERE classid = 'pg_foreign_server'::regclass AND NOT granted"),
+		'postgres', "SELECT count(*) = 1 FROM pg_locks WHERE relation = 'pg_foreign_server'::regclass AND NOT granted"),
 	'a new backend waits for an old one\'s fetch');
 $_->{run}->kill_kill for $old, $new;
 
