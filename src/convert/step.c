@@ -2,7 +2,7 @@
  * step.c
  *		The procedure that runs a step of an online conversion.
  *
- * It calls idgen_convert_advance() and commits, until that function says that
+ * It calls idgen_widen_advance() and commits, until that function says that
  * the step has finished.  It is in C because a procedure that commits cannot
  * have a SET clause, so one in PL/pgSQL would run with the caller's
  * search_path.
@@ -20,7 +20,7 @@
 #include "utils/syscache.h"
 
 /* The function takes the procedure's arguments, and then its own last result. */
-#define PROGRESS_ARGUMENT 5
+#define PROGRESS_ARGUMENT 4
 #define NUM_ARGUMENTS (PROGRESS_ARGUMENT + 1)
 
 typedef struct Step
@@ -53,7 +53,7 @@ describe_step(FunctionCallInfo fcinfo, Step *step)
 
 	get_func_signature(fcinfo->flinfo->fn_oid, &types, &count);
 	if (count != PROGRESS_ARGUMENT)
-		elog(ERROR, "idgen_convert_step has %d arguments", count);
+		elog(ERROR, "idgen_widen_step has %d arguments", count);
 	for (int i = 0; i < count; i++)
 	{
 		step->types[i] = types[i];
@@ -63,12 +63,12 @@ describe_step(FunctionCallInfo fcinfo, Step *step)
 
 	step->types[PROGRESS_ARGUMENT] =
 		GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid,
-						CStringGetDatum("idgen_convert_progress"),
+						CStringGetDatum("idgen_widen_progress"),
 						ObjectIdGetDatum(schema));
 	step->values[PROGRESS_ARGUMENT] = (Datum) 0;
 	step->nulls[PROGRESS_ARGUMENT] = 'n';
 	step->query =
-		psprintf("SELECT progress, finished FROM %s.idgen_convert_advance($1, $2, $3, $4, $5, $6) AS progress",
+		psprintf("SELECT progress, finished FROM %s.idgen_widen_advance($1, $2, $3, $4, $5) AS progress",
 				 quote_identifier(get_namespace_name(schema)));
 }
 
@@ -99,9 +99,9 @@ advance(Step *step)
 	return finished;
 }
 
-SQL_FUNCTION(idgen_convert_step);
+SQL_FUNCTION(idgen_widen_step);
 Datum
-idgen_convert_step(PG_FUNCTION_ARGS)
+idgen_widen_step(PG_FUNCTION_ARGS)
 {
 	Step step;
 

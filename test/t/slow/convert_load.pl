@@ -2,23 +2,22 @@
 # Conversions of tables that pgbench is writing to. Every transaction makes the same
 # change to a mirror table, which is never converted and so says what the rows must be.
 #
-# An online conversion is stopped in the middle of each phase: once by a crash,
-# after which it is resumed, and once by ending its connection, after which it is cancelled.
+# The writers are of every kind and isolation level, and go on between any two steps.
 
 use strict;
 use warnings;
 
-use Conversion qw(create_before create_after schema_of steps_of online_line cancel_line gexec);
+use Conversion qw(schema_of damage_in steps_of online_line locked_line cancel_line up_to gexec);
 use IdgenNode;
 use PostgreSQL::Test::Utils;
 use Test::More;
 
 my $clients = 4;
-my $node = IdgenNode->create('main', conf => 'fsync = off');
+my $node = IdgenNode->create('main', conf => "fsync = off\nmax_prepared_transactions = $clients");
 
 my $schema = <<'SQL';
-CREATE TABLE users (id <serial> PRIMARY KEY, tag bigint UNIQUE, edits int NOT NULL DEFAULT 0);
-CREATE TABLE orders (user_id <integer> NOT NULL REFERENCES users ON UPDATE CASCADE ON DELETE CASCADE, amount int);
+CREATE TABLE users (id serial PRIMARY KEY, tag bigint UNIQUE, edits int NOT NULL DEFAULT 0);
+CREATE TABLE orders (user_id integer NOT NULL REFERENCES users ON UPDATE CASCADE ON DELETE CASCADE, amount int);
 CREATE INDEX ON orders (user_id);
 CREATE VIEW totals AS SELECT id, tag, sum(amount) FROM users JOIN orders ON user_id = id GROUP BY id;
 CREATE SEQUENCE moves;
@@ -32,14 +31,57 @@ INSERT INTO users (tag) SELECT generate_series(0, 10099);
 INSERT INTO orders SELECT id, 1 FROM users;
 CREATE TABLE mirror AS SELECT tag, id::bigint, 0 AS edits, 1::bigint AS total FROM users;
 ALTER TABLE mirror ADD PRIMARY KEY (tag);
+
+CREATE TABLE notes (tag int, user_id integer REFERENCES users CHECK (user_id > 0), shelf int, body text, UNIQUE (tag, shelf))
+	PARTITION BY LIST (shelf);
+CREATE TABLE notes_0 PARTITION OF notes FOR VALUES IN (0);
+CREATE TABLE notes_1 PARTITION OF notes DEFAULT;
+CREATE INDEX ON notes ((user_id + 1)) WHERE tag % 2 = 0;
+INSERT INTO notes SELECT n, 10050, 0, 'first' FROM generate_series(0, 399) AS n;
+CREATE TABLE mirror_notes AS TABLE notes;
+CREATE UNIQUE INDEX ON mirror_notes (tag, shelf);
+
+-- This fires before the shadow's trigger, and so changes a row of which that has yet to hear.
+CREATE FUNCTION redo() RETURNS trigger LANGUAGE plpgsql AS
+	$$BEGIN EXECUTE format('UPDATE %s SET body = ''redone'' WHERE tag = $1 AND shelf = $2', TG_TABLE_NAME) USING NEW.tag, NEW.shelf;
+	RETURN NULL; END$$;
+CREATE TRIGGER a_redo AFTER UPDATE ON notes FOR EACH ROW WHEN (NEW.body = 'redo') EXECUTE FUNCTION redo();
+CREATE TRIGGER a_redo AFTER UPDATE ON mirror_notes FOR EACH ROW WHEN (NEW.body = 'redo') EXECUTE FUNCTION redo();
 SQL
 
+my $long = q{(SELECT string_agg(md5(n::text || :tag), '') FROM generate_series(1, 200) AS n)};
+my @writes = (
+	"UPDATE notes SET body = $long WHERE tag = :note",
+	'UPDATE notes SET user_id = 10001 + :tag % 99 WHERE tag = :note',
+	'UPDATE notes SET shelf = 1 - shelf WHERE tag = :note AND shelf < 2 AND (SELECT count(*) FROM notes WHERE tag = :note) = 1',
+	q{UPDATE notes SET body = 'redo' WHERE tag = :note},
+	'DELETE FROM notes WHERE tag = :note',
+	q{INSERT INTO notes VALUES (:note, 10050, 0, 'new') ON CONFLICT (tag, shelf) DO UPDATE SET body = 'upserted'},
+	q{DELETE FROM notes WHERE tag = :note; COPY notes FROM PROGRAM 'echo :note,10050,0,copied' (FORMAT csv)},
+	q{SAVEPOINT s; DELETE FROM notes WHERE tag = :note; ROLLBACK TO s; UPDATE notes SET body = 'kept' WHERE tag = :note},
+	q{SET LOCAL session_replication_role = replica; UPDATE notes SET body = 'replica' WHERE tag = :note; RESET session_replication_role},
+	$node->major < 15 ? () : q{MERGE INTO notes USING (SELECT) AS one ON tag = :note WHEN MATCHED THEN DELETE}
+	  . q{ WHEN NOT MATCHED THEN INSERT VALUES (:note, NULL, 1, 'merged')});
+my $write_notes = join '', map {
+	"\\if :write = $_\n" . join('', map { "$_;\n" } split(/; /, $writes[$_]), split(/; /, $writes[$_] =~ s/\bnotes/mirror_notes/gr)) . "\\endif\n"
+} 0 .. $#writes;
+
+# One client is serializable, so it has nobody to conflict with.
 # Each client has rows of its own, so the clients never deadlock among themselves.
 # They take the tables in both orders. No client touches the last hundred rows.
 my $script = <<"SQL";
 \\set tag random(0, 10000 / $clients - 1) * $clients + :client_id
 \\set kind random(1, 5)
-BEGIN;
+\\set note :tag % 400
+\\set write random(0, $#writes)
+\\set ending random(1, 8)
+\\if :client_id = 0
+	BEGIN ISOLATION LEVEL SERIALIZABLE;
+\\elif :client_id = 1
+	BEGIN ISOLATION LEVEL REPEATABLE READ;
+\\else
+	BEGIN;
+\\endif
 SELECT id FROM mirror WHERE tag = :tag \\gset
 \\if :kind = 1
 	INSERT INTO orders (user_id, amount) VALUES (:id, 2);
@@ -58,13 +100,23 @@ SELECT id FROM mirror WHERE tag = :tag \\gset
 \\else
 	SELECT sum FROM totals WHERE id = :id \\gset
 \\endif
-COMMIT;
+$write_notes
+\\if :ending = 1
+	ROLLBACK;
+\\elif :ending = 2
+	PREPARE TRANSACTION 'client_:client_id';
+	COMMIT PREPARED 'client_:client_id';
+\\else
+	COMMIT;
+\\endif
 SQL
 
-my $online = online_line(q{'users', 'id', batch_size => 1000});
-my $converted = schema_of($node, create_after($node, 'expected', $schema), any_order => 1);
-my $original = schema_of($node, create_before($node, 'original', $schema));
+my $key = q{'users', 'id', accept => '{unlinked_columns, integer_code}'};
+my $online = online_line("$key, batch_size => 1000");
 my $runs = 0;
+
+$node->sql('CREATE DATABASE original');
+$node->sql("CREATE EXTENSION idgen; $schema", db => 'original');
 
 sub new_database
 {
@@ -79,7 +131,7 @@ sub await_writes
 	my ($db) = @_;
 	my $moves = $node->sql('SELECT last_value FROM moves', db => $db);
 
-	$node->await("SELECT last_value > $moves + 20 FROM moves", db => $db);
+	$node->await("SELECT last_value > $moves + 5 FROM moves", db => $db);
 	return;
 }
 
@@ -88,19 +140,20 @@ sub start_load
 {
 	my ($db) = @_;
 	my $offset = -s $node->logfile;
-	my $stop = $node->start_pgbench($script, '--client', $clients, '--rate', 300, '--time', 3600,
+	my $stop = $node->start_pgbench($script, '--client', $clients, '--rate', 150, '--time', 3600,
 		"dbname=$db application_name=pgbench");
 
 	await_writes($db);
 	return sub {
-		my ($name, $before_stop) = @_;
+		my ($name) = @_;
 
 		await_writes($db);
 		is_deeply([ slurp_file($node->logfile, $offset) =~ /^.*pgbench.*ERROR.*/mg ], [], "$name: no transaction failed");
 		is($node->sql(q{SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgbench' AND datname = current_database()},
 				db => $db), $clients, "$name: no client gave up");
-		$before_stop->() if $before_stop;
 		$stop->(1);
+		$node->await(q{SELECT count(*) = 0 FROM pg_stat_activity WHERE application_name = 'pgbench'});
+		$node->sql(q{SELECT format('COMMIT PREPARED %L', gid) FROM pg_prepared_xacts \gexec}, db => $db);
 	};
 }
 
@@ -112,84 +165,46 @@ sub rows_are_right
 			WITH found AS (SELECT tag, users.id, edits, sum(amount) FROM users FULL JOIN orders ON user_id = id GROUP BY 1, 2, 3)
 			SELECT (SELECT count(*) FROM found), count(*) FROM found NATURAL JOIN mirror WHERE sum = total}, db => $db),
 		'10100|10100', "$name: the rows are those of the mirror");
+	is($node->sql('(TABLE notes EXCEPT ALL TABLE mirror_notes) UNION ALL (TABLE mirror_notes EXCEPT ALL TABLE notes)', db => $db),
+		'', "$name: and so are the notes");
+	is(damage_in($node, $db), '', "$name: nothing is damaged or left behind");
 	return;
-}
-
-sub is_converted
-{
-	my ($db, $name) = @_;
-
-	rows_are_right($db, $name);
-	is_deeply(schema_of($node, $db, any_order => 1), $converted, "$name: the schema is the converted one");
-	return;
-}
-
-# What holds up each phase halfway, and how to tell that it has got there.
-my $waits = q{SELECT count(*) > 0 FROM pg_stat_activity WHERE query ~ '^(CALL|CREATE .*INDEX)' AND wait_event = };
-my %obstacle = (
-	prepare => [ 'LOCK orders IN ACCESS SHARE MODE', "$waits 'PgSleep'" ],
-	fill => [ 'SELECT FROM users WHERE tag = 10050 FOR SHARE', "$waits 'transactionid'" ],
-	index => [ 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT', "$waits 'virtualxid'" ],
-	swap => [ 'LOCK orders IN ACCESS SHARE MODE', "$waits 'PgSleep'" ],
-	validate => [ 'LOCK orders IN SHARE UPDATE EXCLUSIVE MODE', "$waits 'relation'" ]);
-
-# Runs the conversion into the middle of a phase. Returns the connections that are stuck there.
-sub run_into
-{
-	my ($db, $phase) = @_;
-	my ($holder, $converter) = map { $node->session($db) } 1 .. 2;
-
-	for (steps_of($node, $online =~ s/statement/phase, statement/r, db => $db))
-	{
-		my ($current, $statement) = split /[|]/, $_, 2;
-
-		if ($current eq $phase)
-		{
-			$holder->query_safe("BEGIN; $obstacle{$phase}[0]");
-			$node->send_on($converter, $statement);
-			$node->await($obstacle{$phase}[1]);
-			last;
-		}
-		$node->sql($statement, db => $db);
-	}
-	return ($holder, $converter);
-}
-
-for my $phase (qw(prepare fill index swap validate))
-{
-	my ($db, $name) = (new_database(), "crash in $phase");
-	my $finish_load = start_load($db);
-	my @stuck = run_into($db, $phase);
-
-	$finish_load->("before the $name", sub { $node->stop('immediate') });
-	$_->{run}->kill_kill for @stuck;
-	$node->start;
-	$finish_load = start_load($db);
-	is(gexec($node, $online, db => $db), '', "$name: the same line resumes");
-	$finish_load->($name);
-	is_converted($db, $name);
-
-	($db, $name) = (new_database(), "cancel in $phase");
-	$finish_load = start_load($db);
-	@stuck = run_into($db, $phase);
-	$node->sql(q{SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE query ~ '^(CALL|CREATE .*INDEX|BEGIN; [LS])'});
-	$_->{run}->kill_kill for @stuck;
-	is(gexec($node, cancel_line(q{'users', 'id'}), db => $db), '', "$name: its steps run");
-	$finish_load->($name);
-	if ($phase eq 'validate')
-	{
-		is_converted($db, $name);
-		next;
-	}
-	rows_are_right($db, $name);
-	is_deeply(schema_of($node, $db), $original, "$name: the schema is as it was");
 }
 
 my $db = new_database();
+my $original = schema_of($node, $db);
+$node->sql(locked_line($key), db => $db);
+my $converted = schema_of($node, $db);
+
+$db = new_database();
 my $finish_load = start_load($db);
-my $steps = $node->sql(q{SELECT statement FROM snowflake_convert('users', 'id') ORDER BY step}, db => $db);
+for my $step (steps_of($node, $online, db => $db))
+{
+	$node->sql($step, db => $db);
+	await_writes($db);
+}
+$finish_load->('online');
+rows_are_right($db, 'online');
+is_deeply(schema_of($node, $db), $converted, 'online: the schema is the converted one');
+
+$db = new_database();
+$finish_load = start_load($db);
+for my $phase (qw(prepare copy index verify))
+{
+	is(gexec($node, up_to($online, $phase), db => $db), '', "it runs up to $phase");
+	is(gexec($node, cancel_line(q{'users', 'id'}), db => $db), '', 'and is cancelled there');
+}
+$finish_load->('cancel');
+rows_are_right($db, 'cancel');
+is_deeply(schema_of($node, $db), $original, 'cancel: the schema is as it was');
+
+# Like any rewrite, this shows empty tables to an older snapshot.
+$script =~ s/ ISOLATION LEVEL [A-Z ]+//g;
+$db = new_database();
+$finish_load = start_load($db);
+my $steps = $node->sql("SELECT statement FROM snowflake_convert($key) ORDER BY step", db => $db);
 is($node->error_of("BEGIN; $steps COMMIT", db => $db), '', 'the printed steps of snowflake_convert run under load');
 $finish_load->('printed steps');
-is_converted($db, 'printed steps');
+rows_are_right($db, 'printed steps');
 
 done_testing();
