@@ -42,14 +42,12 @@ END
 $$;
 COMMENT ON FUNCTION idgen_default_partition(pg_catalog.regclass) IS 'internal: the default partition of a table, or NULL';
 
--- Unlike pg_partition_tree, this takes no lock.
 CREATE FUNCTION idgen_with_partitions(relation pg_catalog.regclass)
 	RETURNS TABLE (member pg_catalog.regclass, kind pg_catalog."char")
 	LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 1 SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-	RETURN QUERY SELECT relation, relkind FROM pg_class WHERE oid = relation;
-	RETURN QUERY SELECT below.* FROM pg_inherits, @extschema@.idgen_with_partitions(inhrelid::regclass) AS below WHERE inhparent = relation;
+	RETURN QUERY SELECT part, (SELECT relkind FROM pg_class WHERE oid = part) FROM unnest(@extschema@.idgen_family(relation)) AS part;
 END
 $$;
-COMMENT ON FUNCTION idgen_with_partitions(pg_catalog.regclass) IS 'internal: a table and its partitions at every depth, each with its relkind';
+COMMENT ON FUNCTION idgen_with_partitions(pg_catalog.regclass) IS 'internal: each table of idgen_family, with its relkind';

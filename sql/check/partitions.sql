@@ -136,25 +136,20 @@ $$;
 COMMENT ON FUNCTION idgen_check_protection(idgen_partition_key, boolean) IS
 	'internal: the rows of idgen_check() on partitions that are less protected than their table';
 
+-- A partition of a partition may lack something that both tables above it have. It is named once.
 CREATE FUNCTION idgen_check_missing_partitions() RETURNS SETOF idgen_finding
-	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-DECLARE
-	partitioned regclass;
-	key @extschema@.idgen_partition_key;
-	by_time boolean;
-BEGIN
-	FOR partitioned IN
-		SELECT partrelid FROM pg_partitioned_table
+	WITH keys AS MATERIALIZED (
+		SELECT @extschema@.idgen_find_partition_key(partrelid::regclass, NULL::@extschema@.snowflake_layout) AS key
+		FROM pg_partitioned_table
 		WHERE partstrat = 'r' AND NOT pg_is_other_temp_schema((SELECT relnamespace FROM pg_class WHERE oid = partrelid))
-	LOOP
-		key := @extschema@.idgen_find_partition_key(partitioned, NULL::@extschema@.snowflake_layout);
-		by_time := @extschema@.idgen_sorts_by_time(key) AND NOT @extschema@.idgen_bounds_are_not_times(key);
-		IF by_time THEN
-			RETURN QUERY SELECT * FROM @extschema@.idgen_check_coming_week(key);
-		END IF;
-		RETURN QUERY SELECT * FROM @extschema@.idgen_check_protection(key, by_time);
-	END LOOP;
-END
+	), tables AS MATERIALIZED (
+		SELECT key, CASE WHEN @extschema@.idgen_sorts_by_time(key) THEN NOT @extschema@.idgen_bounds_are_not_times(key) ELSE false END AS by_time
+		FROM keys
+	)
+	SELECT finding.* FROM (SELECT key FROM tables WHERE by_time OFFSET 0) AS timed, @extschema@.idgen_check_coming_week(key) AS finding
+	UNION ALL
+	SELECT DISTINCT ON (split_part(hint, ';', 1)) finding.* FROM tables, @extschema@.idgen_check_protection(key, by_time) AS finding
 $$;
 COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that are partitioned by ID';

@@ -47,7 +47,7 @@ BEGIN
 	FOR leaf IN SELECT member FROM @extschema@.idgen_with_partitions(partition) WHERE kind <> 'p' LOOP
 		BEGIN
 			PERFORM @extschema@.idgen_lift_row_security(leaf);
-			answer := @extschema@.idgen_query_as_owner(leaf, format('SELECT EXISTS (SELECT FROM %s %s)', leaf, clauses));
+			answer := @extschema@.idgen_query_as_owner(leaf, format('SELECT true FROM %s %s LIMIT 1', leaf, clauses));
 			RAISE SQLSTATE 'IDP00';
 		EXCEPTION WHEN SQLSTATE 'IDP00' THEN
 			EXIT WHEN answer;

@@ -52,7 +52,7 @@ CREATE FUNCTION idgen_move_obstacles(relation pg_catalog.regclass) RETURNS TABLE
 	LANGUAGE plpgsql STABLE ROWS 1 SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-	sources CONSTANT regclass[] := ARRAY(SELECT member FROM @extschema@.idgen_with_partitions(@extschema@.idgen_default_partition(relation)));
+	sources CONSTANT regclass[] := @extschema@.idgen_family(@extschema@.idgen_default_partition(relation));
 BEGIN
 	RETURN QUERY
 	SELECT format('a foreign key of %s refers to them', referring), 'drop the foreign key, create the partitions and add it again, in one transaction'

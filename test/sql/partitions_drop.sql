@@ -1,14 +1,14 @@
 -- Retention: idgen_drop_partitions().
 SET client_min_messages = warning;
-CREATE ROLE regress_idgen_keeper;
-CREATE SCHEMA kept AUTHORIZATION regress_idgen_keeper;
+CREATE SCHEMA kept AUTHORIZATION pg_database_owner;
 SET search_path = kept, public;
 SET TimeZone = 'UTC';
 SET DateStyle = 'ISO';
 \set SHOW_CONTEXT never
 \pset format unaligned
 \pset tuples_only on
-SET ROLE regress_idgen_keeper;
+-- A role that is no superuser, and that whoever runs this test can take.
+SET ROLE pg_database_owner;
 
 CREATE FUNCTION in_month(month int) RETURNS bigint RETURN snowflake_min(make_timestamptz(2025, month, 15, 0, 0, 0), 'default');
 CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
@@ -72,4 +72,3 @@ SELECT count(*) FROM posts;
 
 RESET ROLE;
 DROP SCHEMA kept CASCADE;
-DROP ROLE regress_idgen_keeper;

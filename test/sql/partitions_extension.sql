@@ -1,4 +1,4 @@
--- Partitions where only the extension can serve: flakes, and a job that runs as another role.
+-- Partitions where only the extension can serve: flakes, and what takes a superuser.
 SET client_min_messages = warning;
 CREATE ROLE regress_idgen_tenant;
 CREATE SCHEMA native;
@@ -63,7 +63,12 @@ CREATE TABLE owned_notes (id uuid, n int);
 CREATE INDEX ON owned_notes ((n + only_owner()));
 INSERT INTO owned VALUES (uuid_v7('2025-01-15'), 2);
 RESET ROLE;
+-- The move fires no trigger that the partitions have from the table. On 14, that takes a superuser.
+CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''fired''; END';
+CREATE TRIGGER on_row BEFORE INSERT OR DELETE ON owned FOR EACH ROW EXECUTE FUNCTION refuse();
+CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT OR DELETE ON owned INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse();
 SELECT idgen_create_partitions('owned', '2025-01-01', '2025-02-01', '1 month');
+SELECT tgname, tgenabled FROM pg_trigger WHERE tgrelid = 'owned_p2025_01'::regclass ORDER BY 1;
 REVOKE CREATE ON SCHEMA native FROM regress_idgen_tenant;
 SELECT idgen_create_partitions('owned', '2025-02-01', '2025-03-01', '1 month');
 SELECT DISTINCT relowner::regrole, relnamespace::regnamespace FROM pg_class WHERE relname ~ '^owned_p2025';
@@ -72,6 +77,31 @@ SET ROLE regress_idgen_tenant;
 ALTER TABLE owned_notes ADD FOREIGN KEY (id) REFERENCES owned;
 RESET ROLE;
 SELECT partition FROM idgen_drop_partitions('owned', now(), dry_run => false);
+
+-- A foreign table can be a partition.
+CREATE FOREIGN DATA WRAPPER regress_idgen_nowhere;
+CREATE SERVER regress_idgen_archive FOREIGN DATA WRAPPER regress_idgen_nowhere;
+CREATE TABLE archived (id flake) PARTITION BY RANGE (id);
+CREATE FOREIGN TABLE archived_2020 PARTITION OF archived FOR VALUES FROM (flake_min('2020-01-01')) TO (flake_min('2021-01-01'))
+	SERVER regress_idgen_archive;
+SELECT count(*) FROM idgen_create_partitions('archived', '2020-01-01', '2022-01-01', '1 year');
+SELECT partition FROM idgen_drop_partitions('archived', now(), dry_run => false);
+DROP SERVER regress_idgen_archive;
+DROP FOREIGN DATA WRAPPER regress_idgen_nowhere;
+
+-- A role that default privileges let in gets no more from a partition than from the table.
+ALTER DEFAULT PRIVILEGES IN SCHEMA native GRANT SELECT ON TABLES TO regress_idgen_tenant;
+CREATE TABLE shared (id flake, tenant name) PARTITION BY RANGE (id);
+ALTER TABLE shared ENABLE ROW LEVEL SECURITY;
+CREATE POLICY own_rows ON shared USING (tenant = current_user);
+CREATE TABLE private (id flake) PARTITION BY RANGE (id);
+REVOKE ALL ON private FROM regress_idgen_tenant;
+SELECT count(*) FROM unnest('{shared, private}'::regclass[]) AS relation, idgen_create_partitions(relation, '2025-01-01', '2025-02-01', '1 month');
+INSERT INTO shared SELECT flake_min('2025-01-15'), unnest('{regress_idgen_tenant, other}'::name[]);
+SET ROLE regress_idgen_tenant;
+SELECT tenant FROM shared_p2025_01;
+TABLE private_p2025_01;
+RESET ROLE;
 
 DROP SCHEMA native CASCADE;
 DROP ROLE regress_idgen_tenant;

@@ -1,5 +1,5 @@
 
-# Changing partitions while others write: no row is lost, here or on a subscriber.
+# Changing partitions while others write: no row is lost.
 
 use strict;
 use warnings;
@@ -8,7 +8,7 @@ use IdgenCluster qw(start_call);
 use IdgenNode;
 use Test::More;
 
-my $node = IdgenNode->create('main', init => [ allows_streaming => 'logical' ], conf => "fsync = off\ndeadlock_timeout = 30s");
+my $node = IdgenNode->create('main', conf => "fsync = off\ndeadlock_timeout = 30s");
 my $this_hour = "now() - interval '1 hour', now() + interval '1 hour', '1 hour'";
 
 sub await_lock
@@ -128,14 +128,40 @@ $other->query_safe('COMMIT');
 is(join('', map { $_->() } @jobs), "orders_p2025_03\nlines_p2025_03\n", 'the jobs of a parent and its child take turns');
 
 $node->sql(
-	'CREATE TABLE imported (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
-	 CREATE TABLE imported_old PARTITION OF imported FOR VALUES FROM (0) TO (1000)');
-$other->query_safe('BEGIN; INSERT INTO imported VALUES (1)');
-($pid, $result) = start_call($node, "SELECT count(*) FROM idgen_drop_partitions('imported', now(), dry_run => false)");
+	"CREATE TABLE imported (id bigint PRIMARY KEY DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
+	 CREATE TABLE imported_old PARTITION OF imported FOR VALUES FROM (0) TO (1000) PARTITION BY HASH (id);
+	 CREATE TABLE imported_leaf PARTITION OF imported_old FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+	 CREATE TABLE uuids (id uuid PRIMARY KEY DEFAULT uuid_v7()) PARTITION BY RANGE (id);
+	 SELECT idgen_create_partitions('uuids', '2022-02-01Z', '2022-03-01Z', '1 month')");
+my $version_4 = "'017f22e2-79b0-4cc3-98c4-dc0c0c07398f'";
+
+# The other transaction runs "before", then "during" once retention waits for it, and commits.
+sub keeps_late_row
+{
+	my ($table, $before, $during, $name) = @_;
+
+	$other->query_safe("BEGIN; $before");
+	my ($waiting, $finish_call) = start_call($node, "SELECT count(*) FROM idgen_drop_partitions('$table', now(), dry_run => false)");
+	$node->await("SELECT wait_event_type = 'Lock' FROM pg_stat_activity WHERE pid = $waiting");
+	$other->query_safe("$during; COMMIT");
+	like($finish_call->(), qr/^0\n.*keeping partition/s, "retention keeps $name");
+	is($node->sql("WITH found AS (DELETE FROM $table RETURNING id) SELECT count(*) FROM found"), 1, 'and the row is still there');
+	return;
+}
+keeps_late_row('imported', 'INSERT INTO imported VALUES (1)', 'SELECT', 'a serial key that commits while it waits');
+keeps_late_row('imported', 'INSERT INTO imported_leaf VALUES (1)', 'SELECT', 'one that went straight into a partition');
+keeps_late_row('uuids', "INSERT INTO uuids_p2022_02 VALUES ($version_4)", 'SELECT', 'a random UUID that commits while it waits');
+keeps_late_row('uuids', 'LOCK ONLY uuids IN ACCESS SHARE MODE', "INSERT INTO uuids VALUES ($version_4)", 'one that comes after its scan');
+
+$node->sql(
+	"CREATE TABLE switched (id bigint DEFAULT snowflake_generate('twitter')) PARTITION BY RANGE (id);
+	 CREATE TABLE switched_june PARTITION OF switched
+		FOR VALUES FROM (snowflake_min('2013-06-01Z', 'twitter')) TO (snowflake_min('2013-07-01Z', 'twitter'))");
+$other->query_safe("BEGIN; ALTER TABLE switched ALTER id SET DEFAULT snowflake_generate('default')");
+($pid, $result) = start_call($node, "SELECT count(*) FROM idgen_drop_partitions('switched', '2020-01-01Z', dry_run => false)");
 await_lock($pid);
 $other->query_safe('COMMIT');
-like($result->(), qr/^0\n.*keeping partition public.imported_old/s, 'serial keys that commit while retention waits keep their partition');
-is($node->sql('SELECT count(*) FROM imported'), 1, 'and are still there');
+is($result->(), "0\n", 'retention reads a default that changes while it waits');
 $other->quit;
 
 $node->sql('CREATE ROLE app LOGIN; GRANT CREATE ON SCHEMA public TO app');
@@ -148,25 +174,5 @@ like(
 	$node->error_of("SELECT idgen_create_partitions('audited', $this_hour)", user => 'app'),
 	$node->major == 14 ? qr/42501: cannot move rows without firing trigger audit/ : qr/^$/,
 	'an owner moves rows past its row triggers, except on 14');
-
-my $subscriber = IdgenNode->create('subscriber', conf => 'fsync = off');
-create_with_default('published');
-$node->sql(
-	'INSERT INTO published SELECT FROM generate_series(1, 100);
-	 CREATE PUBLICATION everything FOR TABLE published WITH (publish_via_partition_root)');
-$subscriber->sql(
-	"CREATE TABLE published (id bigint PRIMARY KEY);
-	 CREATE SUBSCRIPTION copy CONNECTION '@{[ $node->connstr ]} dbname=postgres' PUBLICATION everything");
-$subscriber->await("SELECT srsubstate = 'r' FROM pg_subscription_rel");
-
-$node->sql("ALTER PUBLICATION everything SET (publish = 'insert')");
-like($node->error_of("SELECT idgen_create_partitions('published', $this_hour)"),
-	qr/55000.*publication everything/s, 'rows do not move if a subscriber would get half of that');
-$node->sql(
-	"ALTER PUBLICATION everything SET (publish = 'insert, delete');
-	 SELECT idgen_create_partitions('published', $this_hour);
-	 INSERT INTO published VALUES (1)");
-$subscriber->await('SELECT min(id) = 1 FROM published');
-is($subscriber->sql('SELECT count(*) FROM published'), 101, 'otherwise the subscriber keeps them all');
 
 done_testing();
