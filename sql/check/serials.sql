@@ -22,7 +22,7 @@ COMMENT ON FUNCTION idgen_sequence_progress(pg_catalog.regclass) IS
 CREATE FUNCTION idgen_convert_hint(relation pg_catalog.regclass, column_name pg_catalog.name) RETURNS pg_catalog.text
 	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT format(E'SELECT statement FROM %s.snowflake_convert_online(%L::regclass, %L::name, ''default''::%1$s.snowflake_layout, 10000) ORDER BY step \\gexec',
+	SELECT format(E'SELECT statement FROM %s.snowflake_convert_online(%L::regclass, %L::name, ''default''::%1$s.snowflake_layout, 10000, ''{}''::text[]) ORDER BY step \\gexec',
 		'@extschema@', relation, column_name)
 $$;
 COMMENT ON FUNCTION idgen_convert_hint(pg_catalog.regclass, pg_catalog.name) IS

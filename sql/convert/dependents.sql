@@ -57,6 +57,7 @@ $$;
 COMMENT ON FUNCTION idgen_convert_dependents(idgen_convert_column[]) IS
 	'internal: all objects that depend on a column to widen, or on a view that does';
 
+-- This runs for each view while writers wait. PL/pgSQL keeps its plan, where obj_description() would plan anew.
 CREATE FUNCTION idgen_convert_carry_view(view pg_catalog.regclass, OUT to_drop pg_catalog.text, OUT to_create pg_catalog.text, OUT to_restore pg_catalog.text)
 	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
@@ -67,13 +68,15 @@ BEGIN
 			pg_get_viewdef(view)),
 		concat_ws(' ',
 			format('ALTER VIEW %s OWNER TO %s;', name, relowner::regrole),
-			@extschema@.idgen_convert_privileges(view, 'TABLE ' || name),
-			@extschema@.idgen_convert_comment('VIEW ' || name, obj_description(view, 'pg_class')),
+			CASE WHEN relacl IS NOT NULL OR EXISTS (SELECT FROM pg_default_acl) THEN @extschema@.idgen_convert_privileges(view, 'TABLE ' || name) END,
+			(SELECT @extschema@.idgen_convert_comment('VIEW ' || name, description) FROM pg_description
+				WHERE (objoid, classoid, objsubid) = (view, 'pg_class'::regclass, 0)),
 			(SELECT string_agg(nullif(concat_ws(' ',
 					@extschema@.idgen_convert_parse_as(relowner,
 						format('ALTER VIEW %s ALTER COLUMN %I SET DEFAULT ', name, attname) || pg_get_expr(adbin, adrelid) || ';'),
 					CASE WHEN attacl IS NOT NULL THEN @extschema@.idgen_convert_grants(attacl, relowner, 'TABLE ' || name, attname) END,
-					@extschema@.idgen_convert_comment(format('COLUMN %s.%I', name, attname), col_description(view, attnum))), ''),
+					(SELECT @extschema@.idgen_convert_comment(format('COLUMN %s.%I', name, attname), description) FROM pg_description
+						WHERE (objoid, classoid, objsubid) = (view, 'pg_class'::regclass, attnum))), ''),
 					' ' ORDER BY attnum)
 				FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
 				WHERE attrelid = view))

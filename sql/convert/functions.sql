@@ -13,6 +13,14 @@ $$;
 COMMENT ON FUNCTION idgen_convert_mentions(pg_catalog.text, pg_catalog.name) IS
 	'internal: whether text in lower case has a name as a whole word';
 
+-- The portable script adds its own.
+CREATE FUNCTION idgen_packaged_functions() RETURNS SETOF pg_catalog.oid
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT objid FROM pg_depend WHERE (classid, deptype) = ('pg_proc'::regclass, 'e')
+$$;
+COMMENT ON FUNCTION idgen_packaged_functions() IS 'internal: the functions that are not the application''s';
+
 -- A trigger's arguments count as part of its function's text, since they often name columns.
 CREATE FUNCTION idgen_convert_functions(relations pg_catalog.regclass[])
 	RETURNS TABLE (function pg_catalog.regprocedure, relation pg_catalog.regclass, source pg_catalog.text)
@@ -23,7 +31,7 @@ AS $$
 		FROM pg_proc
 		WHERE oid >= 16384 AND prolang NOT IN (SELECT oid FROM pg_language WHERE lanname IN ('c', 'internal'))
 			AND NOT pg_is_other_temp_schema(pronamespace)
-			AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = ('pg_proc'::regclass, pg_proc.oid, 'e') OFFSET 0)
+			AND oid NOT IN (SELECT @extschema@.idgen_packaged_functions())
 	), tables AS MATERIALIZED (
 		SELECT relation, relname, lower(split_part(relname::text, '"', 1) COLLATE "default") AS start
 		FROM (SELECT DISTINCT unnest(relations)) AS given (relation), LATERAL (SELECT relname FROM pg_class WHERE oid = relation OFFSET 0) AS found

@@ -71,7 +71,8 @@ BEGIN
 	FROM pg_attrdef, @extschema@.idgen_read_default(adbin) AS call
 	WHERE (adrelid, adnum) = (key.attrelid, key.attnum);
 
-	IF old.layout::text = layout::text THEN
+	-- The portable script keeps a layout as it was spelled.
+	IF (@extschema@.snowflake_describe(old.layout)).fields = (@extschema@.snowflake_describe(layout)).fields THEN
 		RETURN true;
 	ELSIF old.layout IS NOT NULL THEN
 		RAISE object_not_in_prerequisite_state USING

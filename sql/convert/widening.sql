@@ -85,7 +85,7 @@ AS $$
 		format('At isolation level %s, recent changes to the objects to carry across would be missed.', upper(level)),
 		'Convert in a transaction that starts with BEGIN ISOLATION LEVEL READ COMMITTED.'
 	FROM current_setting('transaction_isolation') AS level
-	WHERE level NOT LIKE 'read %' AND EXISTS (SELECT FROM @extschema@.idgen_convert_carried(columns))
+	WHERE CASE WHEN level NOT LIKE 'read %' THEN EXISTS (SELECT FROM @extschema@.idgen_convert_carried(columns)) END
 $$;
 COMMENT ON FUNCTION idgen_convert_old_snapshot(idgen_convert_column[]) IS
 	'internal: blocker: the transaction cannot see the catalogs as they are now';

@@ -53,8 +53,10 @@ create_table('wide', 'bigserial', $by_tenant);
 converts('wide', 'a bigserial');
 
 create_table('theirs', 'bigserial CHECK (id < 0 OR id > 0)', $by_tenant);
-$coordinator->sql('CREATE ROLE other LOGIN; ALTER TABLE theirs OWNER TO other');
-converts('theirs', "another role's table");
+$coordinator->sql('CREATE ROLE other LOGIN; ALTER TABLE theirs OWNER TO other; GRANT CREATE ON SCHEMA public TO other');
+like(dry_run('theirs'), qr/42501.*SET ROLE other/s, "another role's table is refused");
+is($coordinator->error_of("SET ROLE other; SELECT snowflake_convert('theirs', 'id', dry_run => false)"), '', 'and converts as that role');
+inserts('theirs', "another role's table");
 
 $coordinator->sql('CREATE SEQUENCE shared AS integer');
 create_table('narrow', q{int DEFAULT nextval('shared')}, $by_tenant);
@@ -78,6 +80,10 @@ is($coordinator->error_of('BEGIN; DELETE FROM copied WHERE id > 2; COMMIT; BEGIN
 create_table('live', 'bigserial', $by_tenant);
 is(gexec($coordinator, online_line(q{'live', 'id'})), '', 'a bigserial converts online');
 inserts('live', 'after that');
+
+$coordinator->sql(q{CREATE TABLE early (id serial, tenant int); SELECT snowflake_convert('early', 'id', dry_run => false)});
+is($coordinator->error_of(q{SELECT create_distributed_table('early', 'tenant')}), '', 'a converted table can be distributed');
+inserts('early', 'converted first');
 
 create_table('taken', 'bigserial', $by_tenant);
 $coordinator->sql('INSERT INTO taken VALUES (9000000000000000000, 1)');
