@@ -66,6 +66,12 @@ Dir.mktmpdir do |directory|
   check 'fixtures take snowflake_nextval() for a sequence', load_fixtures(directory, 'sales'), PG::UndefinedTable
 end
 
+# What rake db:truncate_all does.
+DB.execute("SELECT sequencer_create('tickets', start => 501)")
+DB.truncate_tables(*DB.tables)
+check 'truncating every table empties those of the application', Order.count, 0
+check "and keeps the coordinator's records", DB.select_values('SELECT granted_through FROM idgen_sequencers'), [500]
+
 DB.execute('CREATE TABLE logs (id flake PRIMARY KEY DEFAULT flake_generate(), parent flake)')
 Log = Class.new(ActiveRecord::Base)
 warnings = $stderr = StringIO.new

@@ -25,6 +25,7 @@ $node->await("SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel");
 is(draw($hq, 'orders', 1) . ' ' . draw($node, 'orders', 1), '1..1 11..11', 'publisher and subscriber get ranges of their own');
 $node->sql("SELECT idgen_claim_worker('node')");
 $hq->sql("SELECT idgen_release_worker('node'); DELETE FROM sequencer_ranges WHERE first_id = 1");
+$hq->sql('TRUNCATE idgen_sequencers, idgen_worker_claims');
 $hq->wait_for_catchup('everything');
 
 my $contents = 'TABLE idgen_sequencers; TABLE sequencer_ranges; TABLE idgen_worker_claims';
