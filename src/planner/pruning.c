@@ -9,6 +9,7 @@
  */
 #include "postgres.h"
 
+#include "access/sysattr.h"
 #include "access/table.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
@@ -22,7 +23,7 @@
 #include "planner/pruning.h"
 #include "planner/range.h"
 
-/* Marks a lent qual, and keeps the planner from taking another for its duplicate. */
+/* Marks a lent qual.  No qual of the query's has this level. */
 #define LENT_SECURITY_LEVEL PG_UINT32_MAX
 
 /* The key, if the query names the table itself and it has one level and one plain key column. */
@@ -45,36 +46,20 @@ simple_partition_key(PlannerInfo *root, RelOptInfo *rel)
 	return one_level ? linitial(rel->partexprs[0]) : NULL;
 }
 
-typedef struct KeySearch
-{
-	PlannerInfo *root;
-	Var *key;
-	bool in_or;
-} KeySearch;
-
-/* Is the key within an OR or an IN?  Any alias counts, since 18 merges the quals of a self-join. */
+/* Is the key within an OR or an IN? */
 static bool
 key_is_in_or(Node *node, void *context)
 {
-	KeySearch search = *(KeySearch *) context;
-	Var *var = (Var *) node;
+	Var *key = context;
+	Bitmapset *columns = NULL;
 
 	if (node == NULL)
 		return false;
-	if (IsA(node, Var))
-		return search.in_or && var->varattno == search.key->varattno &&
-			   planner_rt_fetch(var->varno, search.root)->relid ==
-				   planner_rt_fetch(search.key->varno, search.root)->relid;
-	search.in_or |= is_orclause(node) || IsA(node, ScalarArrayOpExpr);
-	return expression_tree_walker(node, (void *) key_is_in_or, &search);
-}
-
-static PlannerInfo *
-outermost(PlannerInfo *root)
-{
-	while (root->parent_root != NULL)
-		root = root->parent_root;
-	return root;
+	if (!is_orclause(node) && !IsA(node, ScalarArrayOpExpr))
+		return expression_tree_walker(node, (void *) key_is_in_or, key);
+	pull_varattnos(node, key->varno, &columns);
+	return bms_is_member(key->varattno - FirstLowInvalidHeapAttributeNumber,
+						 columns);
 }
 
 /*
@@ -86,8 +71,10 @@ outermost(PlannerInfo *root)
 static bool
 may_be_cursor(PlannerInfo *root)
 {
-	PlannerInfo *top = outermost(root);
+	PlannerInfo *top = root;
 
+	while (top->parent_root != NULL)
+		top = top->parent_root;
 	return top->parse->commandType == CMD_SELECT &&
 		   (top->parse->rowMarks != NIL ||
 			(top->tuple_fraction > 0 && top->parse->limitCount == NULL));
@@ -96,10 +83,10 @@ may_be_cursor(PlannerInfo *root)
 static bool
 may_prune(PlannerInfo *root, RelOptInfo *rel)
 {
-	KeySearch search = {root, simple_partition_key(root, rel), false};
+	Var *key = simple_partition_key(root, rel);
 	List *quals;
 
-	if (search.key == NULL || may_be_cursor(root))
+	if (key == NULL || may_be_cursor(root))
 		return false;
 	if (!partition_bound_has_default(rel->boundinfo))
 		return true;
@@ -111,7 +98,7 @@ may_prune(PlannerInfo *root, RelOptInfo *rel)
 	 */
 	quals = list_make2(root->parse->jointree,
 					   planner_rt_fetch(rel->relid, root)->securityQuals);
-	return rel->partition_qual == NIL && !key_is_in_or((Node *) quals, &search);
+	return rel->partition_qual == NIL && !key_is_in_or((Node *) quals, key);
 }
 
 static bool

@@ -13,10 +13,11 @@
 #include "optimizer/optimizer.h"
 #include "parser/parse_coerce.h"
 #include "utils/lsyscache.h"
-#include "utils/timestamp.h"
 
+#include "format/snowflake/layout.h"
 #include "planner/expression.h"
 #include "planner/range.h"
+#include "util/unix_time.h"
 
 /* PostgreSQL can take very long to plan a longer OR of ranges. */
 #define MAX_OR_ARMS 100
@@ -313,26 +314,43 @@ implied_range(PlannerInfo *root, Index relid, Expr *qual, Range *range)
 	}
 }
 
+static Expr *
+int64_const(Oid type, int64 value)
+{
+	return (Expr *) makeConst(type, -1, InvalidOid, sizeof(int64),
+							  Int64GetDatum(value), false, FLOAT8PASSBYVAL);
+}
+
+/* The Snowflake layout, if the time has one and it is a constant. */
+static const Layout *
+constant_layout(const IdTime *time)
+{
+	Const *layout = llast(time->call->args);
+
+	if (!IsA(layout, Const) || layout->constisnull)
+		return NULL;
+	return (const Layout *) DatumGetPointer(layout->constvalue);
+}
+
 static bool
 add_limit(PlannerInfo *root, Range *range, bool upper)
 {
+	const Layout *layout = constant_layout(&range->time);
 	IdTime time = range->time;
-	Const *infinity = makeConst(TIMESTAMPTZOID, -1, InvalidOid,
-								sizeof(TimestampTz),
-								TimestampTzGetDatum(upper ? DT_NOEND : DT_NOBEGIN),
-								false, FLOAT8PASSBYVAL);
-	Const *bound;
+
+	/* The usual cases are quick, since this runs for each partition. */
+	if (layout != NULL && !upper)
+		return add_end(root, range, false,
+					   int64_const(INT8OID, layout_first_id(layout)));
+	if (layout != NULL && layout_total_bits(layout) == LAYOUT_MAX_BITS &&
+		layout_ends_ms(layout) < END_UNIX_MS)
+		return true;
 
 	time.unit = NULL;
-	bound = (Const *) make_id_bound(root, &time, strategy_toward(upper, true),
-									(Expr *) infinity);
-
-	/* Most layouts end where bigint does. */
-	if (upper && bound != NULL && IsA(bound, Const) &&
-		bound->consttype == INT8OID && !bound->constisnull &&
-		DatumGetInt64(bound->constvalue) == PG_INT64_MAX)
-		return true;
-	return add_end(root, range, upper, (Expr *) bound);
+	return add_end(root, range, upper,
+				   make_id_bound(root, &time, strategy_toward(upper, true),
+								 int64_const(TIMESTAMPTZOID,
+											 upper ? DT_NOEND : DT_NOBEGIN)));
 }
 
 /*

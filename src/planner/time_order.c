@@ -85,6 +85,7 @@ plain_scan(PlannerInfo *root, IndexOptInfo *index)
 	IndexOptInfo only = *index;
 
 	only.amhasgetbitmap = false;
+	only.sortopfamily = NULL;
 	table.indexlist = list_make1(&only);
 	table.pathlist = table.baserestrictinfo = table.joininfo = NIL;
 	table.has_eclass_joins = table.consider_parallel = false;

@@ -26,7 +26,16 @@ EXPLAIN (COSTS OFF) EXECUTE one(:id);
 EXPLAIN (COSTS OFF) EXECUTE several(ARRAY[:id]);
 EXECUTE one(:id);
 EXECUTE several(ARRAY[:id]);
-EXPLAIN (COSTS OFF) SELECT n FROM flakes JOIN unnest(ARRAY[:id]) AS wanted ON id = wanted;
+CREATE FUNCTION pg_temp.index_condition(query text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+	plan jsonb;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO plan;
+	RETURN jsonb_path_query_first(plan, '$.**."Index Cond"');
+END
+$$;
+SELECT pg_temp.index_condition('SELECT n FROM flakes JOIN unnest(ARRAY[gen_random_uuid()]) AS wanted ON id = wanted');
+SELECT pg_temp.index_condition('SELECT flakes.n FROM flakes JOIN uuids ON flakes.id = uuids.id WHERE uuids.n = 1');
 EXPLAIN (COSTS OFF) SELECT n FROM (TABLE flakes UNION ALL TABLE flakes) AS twice WHERE id = :id;
 
 -- An index on a uuid keeps what it had.

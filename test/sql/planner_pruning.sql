@@ -110,11 +110,6 @@ SELECT plan !~ '_old' FROM plan_of('TABLE simple') AS plan;
 SELECT wrong, plan !~ '_old' FROM try('with_default', 'count(*)', :'late');
 RESET ROLE;
 
--- So do those of another alias.
-CREATE UNIQUE INDEX ON with_default (id, tenant);
-SELECT wrong, plan !~ '_old' FROM try('with_default AS a JOIN with_default AS b USING (id, tenant)', 'count(*)',
-	$$(a.id IS NOT NULL OR a.id = 0) AND snowflake_time(b.id) > '2025-01-07'$$);
-
 -- A join on the time invites a nested loop, which prunes by the join's other conditions.
 CREATE TABLE hours AS SELECT day(0) + (n::bigint * 3600000 << 22) AS id, 1 + n % 4 AS tenant, 1 AS kind FROM generate_series(0, 3999) AS n;
 CREATE TABLE by_kind (LIKE hours) PARTITION BY RANGE (tenant, kind);

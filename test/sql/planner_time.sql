@@ -143,7 +143,7 @@ INSERT INTO outages VALUES ('2025-01-02', '2025-01-02 00:10'), ('2030-01-01', NU
 ANALYZE outages;
 SELECT scans($$ SELECT n FROM outages LEFT JOIN events ON snowflake_time(id) > '2025-01-07 23:00' AND at = since $$);
 SELECT scans($$ SELECT n FROM outages JOIN events ON snowflake_time(id) BETWEEN since AND until $$);
-SELECT scans($$ SELECT n FROM outages JOIN events ON snowflake_time(id) = since $$);
+SELECT line FROM scans($$ SELECT n FROM outages JOIN events ON snowflake_time(id) = since $$) AS line WHERE line ~ 'Index';
 SELECT bool_or(line ~ 'Index Cond') FROM scans($$ SELECT n FROM events WHERE snowflake_time(id) IN (SELECT unnest(ARRAY[now(), '2025-01-02'])) $$) AS line;
 SELECT since, count(n) FROM outages LEFT JOIN events ON snowflake_time(id) BETWEEN since AND until GROUP BY 1 ORDER BY 1;
 SELECT count(*) FROM outages FULL JOIN events ON snowflake_time(id) = since::date;
