@@ -28,6 +28,8 @@ my @clients = (
 	[ alembic => '/usr/bin/python3', 'with_alembic.py' ],
 	[ django => '/usr/bin/python3', 'with_django.py' ],
 	[ rails => '/usr/bin/ruby', 'active_record.rb' ],
+	[ convert_django => '/usr/bin/python3', 'convert_django.py' ],
+	[ convert_rails => '/usr/bin/ruby', 'convert_rails.rb' ],
 	[ jdbc => 'java', 'Jdbc.java' ],
 	[ hibernate => 'java', 'HibernateBlocks.java' ]);
 
