@@ -150,6 +150,8 @@ AS $$
 	)
 	SELECT finding.* FROM (SELECT key FROM tables WHERE by_time OFFSET 0) AS timed, @extschema@.idgen_check_coming_week(key) AS finding
 	UNION ALL
-	SELECT DISTINCT ON (split_part(hint, ';', 1)) finding.* FROM tables, @extschema@.idgen_check_protection(key, by_time) AS finding
+	(SELECT DISTINCT ON (subject, lack) finding.*
+	FROM tables, @extschema@.idgen_check_protection(key, by_time) AS finding, split_part(problem, ' of ', 1) AS lack
+	ORDER BY subject, lack, problem COLLATE "C")
 $$;
 COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that are partitioned by ID';

@@ -35,10 +35,16 @@ SELECT count(*) FROM notes_p2025_01;
 DROP POLICY evicted ON notes;
 INSERT INTO notes_p2025_01 VALUES (snowflake_min('2025-01-16', 'default'), 'bob');
 
--- Partitions made in another way are named at any depth, and the hints mend them.
+-- Partitions made in another way are named once at any depth, and the hints mend them.
 CREATE TABLE notes_rest PARTITION OF notes DEFAULT PARTITION BY HASH (tenant);
 CREATE TABLE notes_rest_all PARTITION OF notes_rest FOR VALUES WITH (MODULUS 1, REMAINDER 0);
 INSERT INTO notes VALUES (1, 'bob'), (2, 'ann');
+CREATE TABLE notes_later PARTITION OF notes FOR VALUES FROM (snowflake_min('2026-01-01', 'default')) TO (snowflake_min('2026-02-01', 'default'))
+	PARTITION BY RANGE (id);
+ALTER TABLE notes_later ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+REVOKE TRUNCATE ON notes_later FROM PUBLIC;
+CREATE TABLE notes_later_all PARTITION OF notes_later DEFAULT;
+REVOKE TRUNCATE ON notes_later_all FROM PUBLIC;
 CREATE TABLE plain (id bigint) PARTITION BY RANGE (id);
 SELECT idgen_create_partitions('plain', '2025-01-01', '2025-02-01', '1 month', 'default');
 ALTER TABLE plain REPLICA IDENTITY FULL;
