@@ -90,11 +90,6 @@ call_initializer(void *address, void *initialize)
 
 #if PG_VERSION_NUM >= 170000
 #define HAVE_TRANSACTION_TIMEOUT 1
-#define create_wait_event_set(events)                                          \
-	CreateWaitEventSet(CurrentResourceOwner, events)
-#else
-#define create_wait_event_set(events)                                          \
-	CreateWaitEventSet(CurrentMemoryContext, events)
 #endif
 
 #if PG_VERSION_NUM >= 180000
