@@ -102,7 +102,7 @@ torture:
 	@$(SANDBOX) --tap test/tools/torture $(or $(DURATION),60) $(SEED)
 
 bench:
-	@$(SANDBOX) $(if $(filter releases all,$(BENCH)),--released) bench/run $(BENCH)
+	@$(SANDBOX) $(if $(filter portable releases all,$(BENCH)),--released) bench/run $(BENCH)
 
 lint:
 	@$(TOP)/test/tools/lint

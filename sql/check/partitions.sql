@@ -137,7 +137,7 @@ COMMENT ON FUNCTION idgen_check_protection(idgen_partition_key, boolean) IS
 	'internal: the rows of idgen_check() on partitions that are less protected than their table';
 
 -- A partition of a partition may lack something that both tables above it have. It is named once.
-CREATE FUNCTION idgen_check_missing_partitions() RETURNS SETOF idgen_finding
+CREATE FUNCTION idgen_check_partitions() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH keys AS MATERIALIZED (
@@ -154,4 +154,4 @@ AS $$
 	FROM tables, @extschema@.idgen_check_protection(key, by_time) AS finding, split_part(problem, ' of ', 1) AS lack
 	ORDER BY subject, lack, problem COLLATE "C")
 $$;
-COMMENT ON FUNCTION idgen_check_missing_partitions() IS 'internal: the rows of idgen_check() on tables that are partitioned by ID';
+COMMENT ON FUNCTION idgen_check_partitions() IS 'internal: the rows of idgen_check() on tables that are partitioned by ID';
