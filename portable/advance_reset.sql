@@ -15,9 +15,9 @@ BEGIN
 	END IF;
 
 	FOR counter IN SELECT tick_ms, tick, past_ms::bigint / tick_ms AS past FROM @schema@.idgen_portable_ticks LOOP
-		-- A counter that is beyond it already is written too, so that a commit flushes its WAL.
-		WHILE NOT @schema@.idgen_portable_move(counter.tick_ms, counter.tick,
-			@schema@.idgen_portable_full(greatest(counter.tick, counter.past)))
+		-- A counter that is beyond it already is written too, so that a commit flushes its mark.
+		WHILE @schema@.idgen_portable_set(counter.tick_ms, counter.tick,
+			@schema@.idgen_portable_full(greatest(counter.tick, counter.past))) IS NULL
 		LOOP
 			counter.tick := (SELECT tick FROM @schema@.idgen_portable_ticks WHERE tick_ms = counter.tick_ms);
 		END LOOP;
@@ -29,8 +29,8 @@ COMMENT ON FUNCTION @schema@.idgen_advance(timestamptz) IS
 
 -- A counter that can still issue IDs is left alone, so a needless reset is harmless.
 --
--- This is no SECURITY DEFINER, or a grant of all functions or a restore with
--- --no-acl would let other roles make IDs repeat.
+-- Unlike setval(), ALTER SEQUENCE takes effect at the commit, together with the new
+-- worker. It also waits for every transaction that has used the counter.
 CREATE OR REPLACE FUNCTION @schema@.idgen_reset(
 	dry_run boolean DEFAULT true, OUT repeat_since timestamptz, OUT repeat_until timestamptz)
 	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
@@ -41,16 +41,22 @@ DECLARE
 BEGIN
 	FOR counter IN SELECT * FROM @schema@.idgen_portable_ticks LOOP
 		clock_ms := @schema@.idgen_portable_clock_ms();
-		CONTINUE WHEN counter.tick * counter.tick_ms <= clock_ms + @schema@.idgen_portable_max_lead_ms();
+		CONTINUE WHEN counter.tick * counter.tick_ms <= clock_ms + @schema@.idgen_portable_max_lead_ms() + counter.tick_ms;
 
 		repeat_since := least(repeat_since, @schema@.idgen_portable_time(clock_ms));
 		repeat_until := greatest(repeat_until, @schema@.idgen_portable_time((counter.tick + 1) * counter.tick_ms));
 		IF NOT dry_run THEN
-			PERFORM @schema@.idgen_portable_move(counter.tick_ms, counter.tick,
-				@schema@.idgen_portable_full(clock_ms / counter.tick_ms));
+			EXECUTE format('ALTER SEQUENCE %s RESTART; ALTER SEQUENCE %s RESTART',
+				@schema@.idgen_portable_counter(counter.tick_ms), @schema@.idgen_portable_mark(counter.tick_ms));
 		END IF;
 	END LOOP;
+
+	IF repeat_since IS NOT NULL AND NOT dry_run THEN
+		CALL @schema@.idgen_portable_replan();
+		EXECUTE format('CREATE OR REPLACE FUNCTION %s RETURNS integer LANGUAGE sql STABLE PARALLEL SAFE RETURN %s',
+			'@schema@.idgen_portable_resets()', @schema@.idgen_portable_resets() + 1);
+	END IF;
 END
 $$;
 COMMENT ON FUNCTION @schema@.idgen_reset(boolean) IS
-	'takes the generator back to the clock after that was wrongly far ahead, and returns the span whose IDs may repeat';
+	'takes the generator back to the clock after that was wrongly far ahead, with another drawn worker, and returns the span given up';

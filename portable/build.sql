@@ -34,7 +34,7 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_refuse_time(layout @schema@.i
 	LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET DateStyle = 'ISO'
 AS $$
 DECLARE
-	starts_at CONSTANT timestamptz := @schema@.idgen_portable_time(layout.epoch_ms);
+	starts_at CONSTANT timestamptz := @schema@.idgen_portable_starts_at(layout);
 BEGIN
 	RAISE datetime_field_overflow USING
 		MESSAGE = format('layout "%s" has %s %s',
@@ -58,7 +58,7 @@ CREATE OR REPLACE FUNCTION @schema@.snowflake_make(
 	datacenter integer DEFAULT 0, layout @schema@.snowflake_layout DEFAULT 'default') RETURNS bigint
 	LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 BEGIN ATOMIC
-	SELECT CASE WHEN generated_at >= @schema@.idgen_portable_time(epoch_ms)
+	SELECT CASE WHEN generated_at >= @schema@.idgen_portable_starts_at(parsed)
 			AND generated_at < @schema@.idgen_portable_ends_at(parsed)
 		THEN @schema@.idgen_portable_first_id(parsed, generated_at)
 			| @schema@.idgen_portable_place(parsed, 'worker', worker, '')
@@ -88,6 +88,7 @@ COMMENT ON FUNCTION @schema@.snowflake_max(timestamptz, @schema@.snowflake_layou
 CREATE OR REPLACE FUNCTION @schema@.snowflake_in_range(
 	id bigint, since timestamptz, until timestamptz, layout @schema@.snowflake_layout) RETURNS boolean
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
-	RETURN id >= @schema@.snowflake_min(since, layout) AND id < @schema@.snowflake_min(until, layout);
+	RETURN id >= int8larger(@schema@.snowflake_min(since, layout), @schema@.idgen_portable_smallest(@schema@.idgen_portable_parse(layout)))
+		AND id < @schema@.snowflake_min(until, layout);
 COMMENT ON FUNCTION @schema@.snowflake_in_range(bigint, timestamptz, timestamptz, @schema@.snowflake_layout) IS
 	'whether an ID was made from "since" up to "until"; uses an index on the ID and prunes partitions';

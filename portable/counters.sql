@@ -12,8 +12,15 @@
 -- All layouts with one length of tick share a counter. No layout has more than
 -- 2^20 numbers in a tick, so those from there on only say that the tick is full.
 --
--- nextval() and setval() write WAL ahead of any row that holds their value. A
--- crash therefore takes a counter back only over values that nobody committed.
+-- Each counter has a mark: a second sequence, with the time of the counter's tick in
+-- nanoseconds. It is written first, so its WAL precedes any row with an ID of that
+-- tick. The counter itself is unlogged where the server allows that, which is faster,
+-- and keeps logical replication away from it. A crash takes it back to 0.
+--
+-- Tools also set sequences: they copy them from another server, or add a margin. That
+-- shows, since the counter then disagrees with its mark, or the mark's log_cnt is 0,
+-- as after any setval(). We follow ours with nextval(), which raises it. Such a counter
+-- goes on beyond every ID that can have been made. A margin hardly moves a mark.
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_counter(tick_ms integer) RETURNS regclass
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -23,6 +30,15 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_counter(tick_ms integer) RETU
 		WHEN 100 THEN '@schema@.idgen_portable_counter_100ms'::regclass
 		WHEN 1000 THEN '@schema@.idgen_portable_counter_1000ms'::regclass END;
 COMMENT ON FUNCTION @schema@.idgen_portable_counter IS 'internal: the counter for ticks of that length';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_mark(tick_ms integer) RETURNS regclass
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN CASE tick_ms
+		WHEN 1 THEN '@schema@.idgen_portable_mark_1ms'::regclass
+		WHEN 10 THEN '@schema@.idgen_portable_mark_10ms'::regclass
+		WHEN 100 THEN '@schema@.idgen_portable_mark_100ms'::regclass
+		WHEN 1000 THEN '@schema@.idgen_portable_mark_1000ms'::regclass END;
+COMMENT ON FUNCTION @schema@.idgen_portable_mark IS 'internal: the mark of the counter for ticks of that length';
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_tick(value bigint) RETURNS bigint
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -45,46 +61,86 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_max_lead_ms() RETURNS integer
 COMMENT ON FUNCTION @schema@.idgen_portable_max_lead_ms IS 'internal: how far an ID''s time may lead the clock';
 
 CREATE OR REPLACE VIEW @schema@.idgen_portable_ticks (tick_ms, tick) AS
-	SELECT 1, @schema@.idgen_portable_tick(last_value) FROM @schema@.idgen_portable_counter_1ms
-	UNION ALL SELECT 10, @schema@.idgen_portable_tick(last_value) FROM @schema@.idgen_portable_counter_10ms
-	UNION ALL SELECT 100, @schema@.idgen_portable_tick(last_value) FROM @schema@.idgen_portable_counter_100ms
-	UNION ALL SELECT 1000, @schema@.idgen_portable_tick(last_value) FROM @schema@.idgen_portable_counter_1000ms;
-COMMENT ON VIEW @schema@.idgen_portable_ticks IS 'internal: the tick that each counter is in';
+	SELECT 1, last_value / 1000000 FROM @schema@.idgen_portable_mark_1ms
+	UNION ALL SELECT 10, last_value / 10000000 FROM @schema@.idgen_portable_mark_10ms
+	UNION ALL SELECT 100, last_value / 100000000 FROM @schema@.idgen_portable_mark_100ms
+	UNION ALL SELECT 1000, last_value / 1000000000 FROM @schema@.idgen_portable_mark_1000ms;
+COMMENT ON VIEW @schema@.idgen_portable_ticks IS 'internal: the tick of each counter''s mark';
 
--- Compare and swap. The tick is read from the sequence itself, since nextval()
--- would be out of date if someone gave the sequence a CACHE.
+-- pg_sequence_last_value() is behind the view pg_sequences, and much faster than a query.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_present_tick(counter regclass) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN @schema@.idgen_portable_tick(pg_sequence_last_value(counter));
+COMMENT ON FUNCTION @schema@.idgen_portable_present_tick IS 'internal: the tick of a counter; NULL if it has not been used';
+
+-- One expression, so that a cancel cannot come between its steps.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_write(counter regclass, mark regclass, tick_ns integer, value bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN CASE WHEN setval(mark, @schema@.idgen_portable_tick(value) * tick_ns, false) IS NOT NULL
+		THEN setval(counter, value, nextval(mark) IS NOT NULL) END;
+COMMENT ON FUNCTION @schema@.idgen_portable_write IS 'internal: sets a mark and then its counter, and returns the value';
+
+-- A counter at 0 has been through a crash, or is new, and then its mark is right.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_repair(tick_ms integer, marked_ns bigint) RETURNS bigint
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	counter CONSTANT regclass := @schema@.idgen_portable_counter(tick_ms);
+	past_ms CONSTANT bigint := greatest(marked_ns / 1000000, @schema@.idgen_portable_clock_ms()
+		+ CASE WHEN @schema@.idgen_portable_present_tick(counter) > 0 THEN @schema@.idgen_portable_max_lead_ms() ELSE 0 END);
+BEGIN
+	PERFORM @schema@.idgen_portable_write(counter, @schema@.idgen_portable_mark(tick_ms), tick_ms * 1000000,
+		@schema@.idgen_portable_full(past_ms / tick_ms));
+	RETURN NULL;
+END
+$$;
+COMMENT ON FUNCTION @schema@.idgen_portable_repair IS 'internal: takes a counter that is not as we left it beyond all its IDs, and returns NULL';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_swap(
+	tick_ms integer, from_tick bigint, to_value bigint, marked_ns bigint, log_cnt bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN CASE
+		WHEN (log_cnt > 0 AND @schema@.idgen_portable_present_tick(@schema@.idgen_portable_counter(tick_ms))
+			= marked_ns / (tick_ms * 1000000)) IS NOT TRUE
+		THEN @schema@.idgen_portable_repair(tick_ms, marked_ns)
+		WHEN from_tick = marked_ns / (tick_ms * 1000000)
+		THEN @schema@.idgen_portable_write(@schema@.idgen_portable_counter(tick_ms), @schema@.idgen_portable_mark(tick_ms),
+			tick_ms * 1000000, to_value) END;
+COMMENT ON FUNCTION @schema@.idgen_portable_swap IS 'internal: idgen_portable_set, once it has the lock and has read the mark';
+
+-- Compare and swap. The lock is taken in a block that always rolls back, which releases
+-- it and does not undo setval(). So neither a long transaction nor a cancel can keep it.
 --
--- The lock is taken in a block that always rolls back, which releases it and
--- does not undo setval(). So neither a long transaction nor a cancel can keep it.
---
--- This has no search_path of its own.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_move(tick_ms integer, from_tick bigint, to_value bigint) RETURNS boolean
+-- This has no search_path of its own. With a constant tick, the planner does most of a swap.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_set(tick_ms integer, from_tick bigint, to_value bigint) RETURNS bigint
 	LANGUAGE plpgsql VOLATILE STRICT
 AS $$
 DECLARE
-	value bigint;
-	moved boolean;
+	marked_ns bigint;
+	logged bigint;
 BEGIN
 	BEGIN
 		LOCK TABLE @schema@.idgen_portable_lock IN SHARE UPDATE EXCLUSIVE MODE;
 		IF tick_ms OPERATOR(pg_catalog.=) 1 THEN
-			SELECT last_value INTO value FROM @schema@.idgen_portable_counter_1ms;
+			SELECT last_value, log_cnt INTO marked_ns, logged FROM @schema@.idgen_portable_mark_1ms;
+			to_value := @schema@.idgen_portable_swap(1, from_tick, to_value, marked_ns, logged);
 		ELSIF tick_ms OPERATOR(pg_catalog.=) 10 THEN
-			SELECT last_value INTO value FROM @schema@.idgen_portable_counter_10ms;
+			SELECT last_value, log_cnt INTO marked_ns, logged FROM @schema@.idgen_portable_mark_10ms;
+			to_value := @schema@.idgen_portable_swap(10, from_tick, to_value, marked_ns, logged);
 		ELSIF tick_ms OPERATOR(pg_catalog.=) 100 THEN
-			SELECT last_value INTO value FROM @schema@.idgen_portable_counter_100ms;
-		ELSE
-			SELECT last_value INTO value FROM @schema@.idgen_portable_counter_1000ms;
+			SELECT last_value, log_cnt INTO marked_ns, logged FROM @schema@.idgen_portable_mark_100ms;
+			to_value := @schema@.idgen_portable_swap(100, from_tick, to_value, marked_ns, logged);
+		ELSIF tick_ms OPERATOR(pg_catalog.=) 1000 THEN
+			SELECT last_value, log_cnt INTO marked_ns, logged FROM @schema@.idgen_portable_mark_1000ms;
+			to_value := @schema@.idgen_portable_swap(1000, from_tick, to_value, marked_ns, logged);
 		END IF;
-		moved := CASE WHEN @schema@.idgen_portable_tick(value) OPERATOR(pg_catalog.=) from_tick
-			THEN pg_catalog.setval(@schema@.idgen_portable_counter(tick_ms), to_value) IS NOT NULL ELSE false END;
 		RAISE SQLSTATE 'IDUNL';
 	EXCEPTION WHEN SQLSTATE 'IDUNL' THEN
-		RETURN moved;
+		RETURN to_value;
 	END;
 END
 $$;
-COMMENT ON FUNCTION @schema@.idgen_portable_move IS 'internal: sets a counter, unless it has left the given tick';
+COMMENT ON FUNCTION @schema@.idgen_portable_set IS 'internal: sets a counter and returns the value; NULL if it has left the given tick';
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_fits(value bigint, numbers integer) RETURNS boolean
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -99,12 +155,14 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_is_usable(value bigint, tick_
 COMMENT ON FUNCTION @schema@.idgen_portable_is_usable IS
 	'internal: whether a value fits, and is neither behind the clock nor too far ahead of it';
 
--- The commonest reason why a value is not usable, dealt with apart from the rest for speed.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_follow_clock(value bigint, tick_ms integer, clock_ms bigint) RETURNS bigint
+-- The commonest reason why a value is not usable, dealt with apart from the rest for speed. The
+-- defaults serve statements of 1.1's script that waited while this one replaced it.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_follow_clock(
+	value bigint, tick_ms integer, clock_ms bigint, numbers integer DEFAULT 2, tick_offset bigint DEFAULT 0) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN CASE WHEN @schema@.idgen_portable_tick(value) < clock_ms / tick_ms AND clock_ms < 1::bigint << 42 THEN
-		CASE WHEN @schema@.idgen_portable_move(tick_ms, @schema@.idgen_portable_tick(value), clock_ms / tick_ms)
-			THEN clock_ms / tick_ms END END;
+	RETURN CASE WHEN @schema@.idgen_portable_tick(value) < clock_ms / tick_ms AND clock_ms < 1::bigint << 42
+		THEN @schema@.idgen_portable_set(tick_ms, @schema@.idgen_portable_tick(value),
+			(@schema@.idgen_portable_first_number(clock_ms / tick_ms, numbers, tick_offset) << 42) | (clock_ms / tick_ms)) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_follow_clock IS
 	'internal: the first value of the clock''s tick, if that is later and this call could begin it; else NULL';
 
@@ -131,25 +189,29 @@ BEGIN
 			THEN tick ELSE greatest(tick + 1, clock_ms / tick_ms) END;
 		wait_ms := wanted * tick_ms - clock_ms - @schema@.idgen_portable_max_lead_ms();
 
-		IF wait_ms > 0 THEN
-			-- Calls that fail use up numbers too, and must not run the sequence to its end.
-			IF value > @schema@.idgen_portable_full(tick) THEN
-				PERFORM @schema@.idgen_portable_move(tick_ms, tick, @schema@.idgen_portable_full(tick));
-			END IF;
-			IF wait_ms > max_wait_ms THEN
-				RAISE SQLSTATE 'ID001' USING
-					MESSAGE = format('the clock is %s behind the newest ID', (tick * tick_ms - clock_ms) * interval '1 ms'),
-					HINT = 'Correct the clock, or wait for it. If it was wrongly far ahead before, see idgen_reset().';
-			END IF;
+		IF clock_ms >= 1::bigint << 42 THEN
+			RAISE datetime_field_overflow USING
+				MESSAGE = 'the clock is beyond the times that the portable idgen can count',
+				HINT = 'Correct the clock. It counts into the year 2109.';
+		ELSIF wait_ms > max_wait_ms THEN
+			-- This finds a counter that needs repair, and keeps failing calls from using up its numbers.
+			CONTINUE WHEN @schema@.idgen_portable_set(tick_ms, tick, @schema@.idgen_portable_full(tick)) IS NULL;
+			RAISE SQLSTATE 'ID001' USING
+				MESSAGE = format('the clock is %s behind the newest ID', (tick * tick_ms - clock_ms) * interval '1 ms'),
+				HINT = 'Correct the clock, or wait for it. If it was wrongly far ahead before, see idgen_reset().';
+		ELSIF wait_ms > 0 THEN
 			PERFORM pg_sleep(wait_ms / 1000.0);
 		ELSIF wanted = tick THEN
 			EXIT;
-		ELSIF wanted <> @schema@.idgen_portable_tick(wanted) THEN
-			RAISE datetime_field_overflow USING
-				MESSAGE = 'the clock is beyond the times that the portable idgen can count',
-				HINT = 'Correct the clock. With ticks of 1 ms, it counts into the year 2109.';
-		ELSIF @schema@.idgen_portable_move(tick_ms, tick, wanted) THEN
-			RETURN wanted;
+		ELSE
+			-- After a tick that IDs have filled, the next begins at 0, which keeps the layout's rate.
+			IF tick < oldest_tick OR value >= @schema@.idgen_portable_full(tick) THEN
+				wanted := wanted | (@schema@.idgen_portable_first_number(wanted, numbers,
+					@schema@.idgen_portable_offset(@schema@.idgen_portable_draw())) << 42);
+			END IF;
+			IF @schema@.idgen_portable_set(tick_ms, tick, wanted) IS NOT NULL THEN
+				RETURN wanted;
+			END IF;
 		END IF;
 	END LOOP;
 	RETURN value;

@@ -6,7 +6,9 @@
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_field_of(id bigint, layout @schema@.idgen_portable_layout, field text)
 	RETURNS bigint
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
-	RETURN CASE WHEN id >> (layout.time_bits + @schema@.idgen_portable_time_shift(layout)) = 0 THEN
+	RETURN CASE WHEN id >= @schema@.idgen_portable_smallest(layout)
+		AND id >> (layout.time_bits + @schema@.idgen_portable_time_shift(layout)) = 0
+	THEN
 		CASE field
 			WHEN 'time' THEN id >> @schema@.idgen_portable_time_shift(layout)
 			WHEN 'datacenter' THEN (id >> layout.datacenter_shift) & @schema@.idgen_portable_largest(layout.datacenter_bits)

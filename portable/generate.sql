@@ -4,19 +4,25 @@
 -- leaves one call of idgen_portable_next() for each ID. It also merges the small
 -- SQL functions into the expressions that call them.
 
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_pack(generator @schema@.idgen_portable_generator, value bigint) RETURNS bigint
-	LANGUAGE sql IMMUTABLE PARALLEL SAFE
-	RETURN CASE WHEN (@schema@.idgen_portable_tick(value) - generator.epoch_tick) >> generator.time_bits = 0
-		THEN ((@schema@.idgen_portable_tick(value) - generator.epoch_tick) << generator.time_shift)
-			| (@schema@.idgen_portable_number(value) << generator.sequence_shift) | generator.node END;
-COMMENT ON FUNCTION @schema@.idgen_portable_pack IS 'internal: a counter''s value as an ID; NULL if the layout lacks its time';
-
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_refuse_value(generator @schema@.idgen_portable_generator, value bigint)
 	RETURNS bigint
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
 	RETURN @schema@.idgen_portable_refuse_time(generator.layout,
 		@schema@.idgen_portable_time(@schema@.idgen_portable_tick(value) * generator.tick_ms));
 COMMENT ON FUNCTION @schema@.idgen_portable_refuse_value IS 'internal: reports that the layout lacks a value''s time';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_compose(
+	value bigint, epoch_tick bigint, time_shift integer, sequence_shift integer, node bigint) RETURNS bigint
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN ((@schema@.idgen_portable_tick(value) - epoch_tick) << time_shift) | (@schema@.idgen_portable_number(value) << sequence_shift) | node;
+COMMENT ON FUNCTION @schema@.idgen_portable_compose IS 'internal: a counter''s value as an ID';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_pack(generator @schema@.idgen_portable_generator, value bigint) RETURNS bigint
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN CASE WHEN @schema@.idgen_portable_tick(value) NOT BETWEEN generator.first_tick AND generator.last_tick
+		THEN @schema@.idgen_portable_refuse_value(generator, value)
+		ELSE @schema@.idgen_portable_compose(value, generator.epoch_tick, generator.time_shift, generator.sequence_shift, generator.node) END;
+COMMENT ON FUNCTION @schema@.idgen_portable_pack IS 'internal: a counter''s value as an ID, if the layout holds its time';
 
 -- The prefix keeps a made-up generator from changing another setting with our rights.
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_last_setting(name text) RETURNS text
@@ -25,72 +31,137 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_last_setting(name text) RETUR
 COMMENT ON FUNCTION @schema@.idgen_portable_last_setting IS
 	'internal: the setting in which a connection keeps its last ID of a layout';
 
+-- lastval() would give the counter's value. nextval() makes another sequence the
+-- connection's last, and setval() then sets what lastval() and currval() report.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_remember(sequence regclass, id bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN setval(sequence, id, nextval(sequence) IS NOT NULL);
+COMMENT ON FUNCTION @schema@.idgen_portable_remember IS 'internal: makes an ID the last value of a sequence, and returns it';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_keep(setting text, id bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN set_config(@schema@.idgen_portable_last_setting(setting), id::text, false)::bigint;
+COMMENT ON FUNCTION @schema@.idgen_portable_keep IS 'internal: keeps an ID in a setting for snowflake_lastval, and returns it';
+
+-- The usual case: the default layout, and a value that can be used as it is. PL/pgSQL pays for
+-- each statement and each operator, so this is one expression, with the layout's numbers as
+-- constants. Without its sign bit, a negative lead is too large.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_usual_id(value bigint, resets integer, node bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN CASE WHEN resets = @schema@.idgen_portable_resets()
+			AND value < 4096::bigint << 42
+			AND (@schema@.idgen_portable_tick(value) - @schema@.idgen_portable_clock_ms()) & 9223372036854775807
+				<= @schema@.idgen_portable_max_lead_ms()
+			AND @schema@.idgen_portable_tick(value) BETWEEN 1727712000000 + (1 << 30) AND 1727712000000 + @schema@.idgen_portable_largest(41)
+		THEN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_default',
+			@schema@.idgen_portable_compose(value, 1727712000000, 22, 0, node)) END;
+COMMENT ON FUNCTION @schema@.idgen_portable_usual_id IS 'internal: what idgen_portable_next returns, if that is quickly told; else NULL';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_refuse_stale() RETURNS bigint
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	RAISE serialization_failure USING
+		MESSAGE = 'idgen_reset() has changed the worker since this statement began', HINT = 'Run it again.';
+END
+$$;
+COMMENT ON FUNCTION @schema@.idgen_portable_refuse_stale IS 'internal: reports a statement that was planned before a reset';
+
 -- This has no search_path of its own. Any role can call it with any argument.
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_next(generator @schema@.idgen_portable_generator) RETURNS bigint
 	LANGUAGE plpgsql VOLATILE STRICT SECURITY DEFINER
 AS $$
 DECLARE
-	clock_ms CONSTANT bigint := @schema@.idgen_portable_clock_ms();
 	value bigint := pg_catalog.nextval(@schema@.idgen_portable_counter(generator.tick_ms));
-	id bigint;
+	id bigint := CASE WHEN generator.setting IS NULL THEN @schema@.idgen_portable_usual_id(value, generator.resets, generator.node) END;
+	clock_ms bigint;
 BEGIN
-	IF NOT @schema@.idgen_portable_is_usable(value, generator.tick_ms, generator.numbers, clock_ms) THEN
-		value := coalesce(@schema@.idgen_portable_follow_clock(value, generator.tick_ms, clock_ms),
-			@schema@.idgen_portable_take_slowly(generator.tick_ms, generator.numbers, clock_ms));
+	IF id IS NOT NULL THEN
+		RETURN id;
+	ELSIF generator.resets OPERATOR(pg_catalog.<>) @schema@.idgen_portable_resets() THEN
+		RETURN @schema@.idgen_portable_refuse_stale();
 	END IF;
 
-	id := @schema@.idgen_portable_pack(generator, value);
-	IF id IS NULL THEN
-		RETURN @schema@.idgen_portable_refuse_value(generator, value);
+	clock_ms := @schema@.idgen_portable_clock_ms();
+	IF NOT @schema@.idgen_portable_is_usable(value, generator.tick_ms, generator.numbers, clock_ms) THEN
+		value := coalesce(@schema@.idgen_portable_follow_clock(value, generator.tick_ms, clock_ms, generator.numbers, generator.tick_offset),
+			@schema@.idgen_portable_take_slowly(generator.tick_ms, generator.numbers, clock_ms));
 	END IF;
-	RETURN pg_catalog.set_config(@schema@.idgen_portable_last_setting(generator.setting), id::pg_catalog.text, false)::bigint;
+	id := @schema@.idgen_portable_pack(generator, value);
+
+	-- A setting is slow, so the default layout has a sequence to itself.
+	IF generator.setting IS NULL THEN
+		RETURN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_default'::pg_catalog.regclass, id);
+	END IF;
+	RETURN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_other'::pg_catalog.regclass,
+		@schema@.idgen_portable_keep(generator.setting, id));
 END
 $$;
-COMMENT ON FUNCTION @schema@.idgen_portable_next IS 'internal: a new ID, which is also kept for snowflake_lastval';
+COMMENT ON FUNCTION @schema@.idgen_portable_next IS 'internal: a new ID';
 
 CREATE OR REPLACE FUNCTION @schema@.snowflake_nextval(layout @schema@.snowflake_layout DEFAULT 'default') RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(
-		layout, @schema@.idgen_portable_worker_id(), @schema@.idgen_portable_datacenter_id(), true));
+	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(layout, NULL::integer, true));
 COMMENT ON FUNCTION @schema@.snowflake_nextval(@schema@.snowflake_layout) IS
 	'a new Snowflake ID, greater than all that were committed before it';
 
 CREATE OR REPLACE FUNCTION @schema@.snowflake_nextval(layout @schema@.snowflake_layout, worker integer) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(
-		layout, worker, @schema@.idgen_portable_datacenter_id(), false));
+	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(layout, worker, false));
 COMMENT ON FUNCTION @schema@.snowflake_nextval(@schema@.snowflake_layout, integer) IS
 	'a new Snowflake ID of the given worker, for logical shards';
 
 CREATE OR REPLACE FUNCTION @schema@.snowflake_generate(layout @schema@.snowflake_layout DEFAULT 'default') RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(
-		layout, @schema@.idgen_portable_worker_id(), @schema@.idgen_portable_datacenter_id(), true));
+	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(layout, NULL::integer, true));
 COMMENT ON FUNCTION @schema@.snowflake_generate(@schema@.snowflake_layout) IS
 	'snowflake_nextval, for ORMs that take any "nextval" for a sequence';
 
 CREATE OR REPLACE FUNCTION @schema@.snowflake_generate(layout @schema@.snowflake_layout, worker integer) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(
-		layout, worker, @schema@.idgen_portable_datacenter_id(), false));
+	RETURN @schema@.idgen_portable_next(@schema@.idgen_portable_prepare(layout, worker, false));
 COMMENT ON FUNCTION @schema@.snowflake_generate(@schema@.snowflake_layout, integer) IS
 	'snowflake_nextval, for ORMs that take any "nextval" for a sequence';
+
+CREATE OR REPLACE FUNCTION @schema@.snowflake_serial(layout @schema@.snowflake_layout DEFAULT 'default') RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN @schema@.snowflake_generate(layout);
+COMMENT ON FUNCTION @schema@.snowflake_serial(@schema@.snowflake_layout) IS
+	'the default of a converted key; in this script, lastval() follows the other generators too';
 
 CREATE OR REPLACE FUNCTION @schema@.snowflake_lastval(layout @schema@.snowflake_layout DEFAULT 'default') RETURNS bigint
 	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	parsed CONSTANT @schema@.idgen_portable_layout := @schema@.idgen_portable_parse(layout);
-	id CONSTANT bigint := nullif(current_setting(
-		@schema@.idgen_portable_last_setting(@schema@.idgen_portable_setting_name(parsed)), true), '');
+	setting CONSTANT text := @schema@.idgen_portable_setting_name(parsed);
+	id bigint;
 BEGIN
+	IF setting IS NULL THEN
+		RETURN currval('@schema@.idgen_portable_last_default');
+	END IF;
+	id := nullif(current_setting(@schema@.idgen_portable_last_setting(setting), true), '');
 	IF id IS NULL THEN
-		RAISE object_not_in_prerequisite_state USING
-			MESSAGE = format('this connection has made no ID of layout "%s"', parsed.name),
-			HINT = 'Pass the layout of the column''s default, or use INSERT ... RETURNING.';
+		RAISE object_not_in_prerequisite_state;
 	END IF;
 	RETURN id;
+EXCEPTION WHEN object_not_in_prerequisite_state THEN
+	RAISE object_not_in_prerequisite_state USING
+		MESSAGE = format('this connection has made no ID of layout "%s"', parsed.name),
+		HINT = 'Pass the layout of the column''s default, or use INSERT ... RETURNING.';
 END
 $$;
 COMMENT ON FUNCTION @schema@.snowflake_lastval(@schema@.snowflake_layout) IS
-	'the last ID of that layout that this connection made, and did not roll back';
+	'the last ID of that layout that this connection made';
+
+CREATE OR REPLACE PROCEDURE @schema@.idgen_portable_replan()
+	LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+	ALTER FUNCTION @schema@.snowflake_nextval(@schema@.snowflake_layout) VOLATILE;
+	ALTER FUNCTION @schema@.snowflake_nextval(@schema@.snowflake_layout, integer) VOLATILE;
+	ALTER FUNCTION @schema@.snowflake_generate(@schema@.snowflake_layout) VOLATILE;
+	ALTER FUNCTION @schema@.snowflake_generate(@schema@.snowflake_layout, integer) VOLATILE;
+END
+$$;
+COMMENT ON PROCEDURE @schema@.idgen_portable_replan IS 'internal: makes every connection plan its calls of the generators again';

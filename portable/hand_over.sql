@@ -53,14 +53,17 @@ BEGIN
 	FOREACH tick_length IN ARRAY ARRAY(SELECT tick_ms FROM @schema@.idgen_portable_ticks) LOOP
 		EXECUTE format('ALTER SEQUENCE %s NO CYCLE', @schema@.idgen_portable_counter(tick_length));
 	END LOOP;
+	-- This repairs any counter that a tool has set.
+	PERFORM @schema@.idgen_advance('-infinity'::timestamptz);
 	newest := (SELECT @schema@.idgen_portable_time(max(tick * tick_ms)) FROM @schema@.idgen_portable_ticks);
 
 	CALL @schema@.idgen_portable_remove();
 	CREATE EXTENSION idgen SCHEMA @schema@;
 
-	IF (SELECT (coalesce(worker_id, 0), datacenter_id) <> (worker, datacenter) FROM @schema@.idgen_status) THEN
+	-- Any worker can follow a drawn one.
+	IF (SELECT worker IS NOT NULL AND worker IS DISTINCT FROM worker_id OR datacenter <> datacenter_id FROM @schema@.idgen_status) THEN
 		RAISE object_not_in_prerequisite_state USING
-			MESSAGE = format('the extension is not set to be worker %s of datacenter %s', worker, datacenter),
+			MESSAGE = concat('the extension is not set to be ', 'worker ' || worker || ' of ', 'datacenter ', datacenter),
 			DETAIL = 'It could make the same IDs as another database.',
 			HINT = 'Set idgen.worker_id and idgen.datacenter_id to these numbers. '
 				'If no other database uses the extension''s numbers, you can pass those to idgen_portable_configure() instead.';

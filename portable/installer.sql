@@ -1,5 +1,5 @@
--- idgen without its C library: Snowflake IDs and version 7 UUIDs in SQL and
--- PL/pgSQL. The manual's page is docs/portable.md.
+-- idgen @version@ without its C library: Snowflake IDs, version 7 UUIDs, tokens and the
+-- tools, in SQL and PL/pgSQL. The manual's page is docs/portable.md.
 --
 -- This is one statement, so it installs everything or nothing, however it is
 -- run. It installs into the current schema, and writes that schema's name into
@@ -8,7 +8,7 @@
 -- No other role's function or operator may be taken for one of ours. A body
 -- written as RETURN or BEGIN ATOMIC chooses them now, from pg_catalog and by
 -- their full names. A PL/pgSQL body chooses as it runs, so it calls our functions
--- with exactly their declared types, and has a search_path of its own. Three that
+-- with exactly their declared types, and has a search_path of its own. Those that
 -- make every ID cannot afford to set one, and name everything in full instead.
 
 DO $installer$
@@ -19,9 +19,13 @@ DECLARE
 	];
 	target CONSTANT pg_catalog.text := pg_catalog.current_schema();
 	callers_path CONSTANT pg_catalog.text := pg_catalog.current_setting('search_path');
+	callers_check CONSTANT pg_catalog.text := pg_catalog.current_setting('check_function_bodies');
+	callers_strings CONSTANT pg_catalog.text := pg_catalog.current_setting('standard_conforming_strings');
 	callers_role CONSTANT pg_catalog.text := pg_catalog.current_setting('role');
 	file pg_catalog.text[];
 	is_installed boolean;
+	old_version pg_catalog.text;
+	is_due boolean;
 	obstacle pg_catalog.text;
 BEGIN
 	PERFORM pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
@@ -64,7 +68,7 @@ BEGIN
 		UNION ALL SELECT tableoid, oid, typname, typnamespace, typowner FROM pg_type
 	) AS objects (catalog, object, name, namespace, owner)
 	WHERE namespace = quote_ident(target)::regnamespace
-		AND name IN (SELECT (regexp_matches(files::text, '@schema@[.]([a-z0-9_]+)', 'g'))[1])
+		AND name IN (SELECT (regexp_matches(files::text, E'\nCREATE (?:OR REPLACE )?[A-Z]+ (?:@schema@[.])?([a-z0-9_]+)', 'g'))[1])
 		AND NOT (is_installed AND pg_get_userbyid(owner) = current_user);
 	IF FOUND THEN
 		RAISE duplicate_object USING
@@ -84,11 +88,34 @@ BEGIN
 			AND pg_roles.oid = coalesce(nullif(nspowner, 'pg_database_owner'::regrole), datdba);
 	END IF;
 
+	-- The first script had no function for its version.
+	IF to_regprocedure(format('%I.idgen_portable_version()', target)) IS NOT NULL THEN
+		EXECUTE format('SELECT %I.idgen_portable_version()', target) INTO old_version;
+	ELSIF is_installed THEN
+		old_version := '1.1';
+	END IF;
+	IF string_to_array(old_version, '.')::integer[] > string_to_array('@version@', '.')::integer[] THEN
+		RAISE object_not_in_prerequisite_state USING
+			MESSAGE = format('version %s of the portable idgen is installed, and this script is of @version@', old_version),
+			HINT = 'Run the script of that version, or a later one.';
+	END IF;
+
+	-- grants.sql leaves these as they are.
+	PERFORM set_config('idgen_portable.existing', ARRAY(
+		SELECT oid FROM pg_proc WHERE pronamespace = quote_ident(target)::regnamespace
+		UNION ALL SELECT oid FROM pg_class WHERE relnamespace = quote_ident(target)::regnamespace)::text, true);
+
+	-- The extension's files expect the settings of CREATE EXTENSION.
+	PERFORM set_config('check_function_bodies', 'off', true), set_config('standard_conforming_strings', 'on', true);
 	FOREACH file SLICE 1 IN ARRAY files LOOP
-		CONTINUE WHEN is_installed AND file[1] LIKE '%.once.sql';
-		EXECUTE replace(file[2], '@schema@', quote_ident(target));
+		is_due := string_to_array(old_version, '.')::integer[]
+			< string_to_array(substring(file[1] FROM '[.]once-(.*)[.]sql$'), '.')::integer[];
+		CONTINUE WHEN NOT coalesce(is_due, file[1] NOT LIKE '%update/%');
+		EXECUTE CASE WHEN file[1] LIKE 'sql/%' THEN format('SET LOCAL search_path = %I, pg_temp;', target) ELSE '' END
+			|| replace(file[2], '@schema@', quote_ident(target)) || 'SET LOCAL search_path = pg_catalog, pg_temp';
 	END LOOP;
 
+	PERFORM set_config('check_function_bodies', callers_check, true), set_config('standard_conforming_strings', callers_strings, true);
 	PERFORM set_config('role', callers_role, true) WHERE current_setting('role') <> callers_role;
 	PERFORM set_config('search_path', callers_path, true);
 END

@@ -78,3 +78,28 @@ SELECT pg_temp.outcome(format(call, moment))
 FROM generate_series(1, 100) AS n,
 	to_timestamp(hashint4extended(n, 1) % 200000000000 + 150000000000 + n / 101.0) AS moment,
 	unnest(ARRAY['uuid_v7_min(%1$L), uuid_v7_max(%1$L)', 'left(uuid_v7(%L)::text, 18)']) AS call;
+
+-- Tokens and masks, with keys of every length.
+SELECT pg_temp.outcome(format(call, id, left('ab_cd', n % 6), substr(sha512(int4send(n)), 1, n), substr(sha256(int4send(n)), 1, 16)))
+FROM generate_series(15, 65) AS n, hashint4extended(n, 3) AS id,
+	unnest(ARRAY['snowflake_to_token(%L, %L, %L)', 'snowflake_mask(%1$L, %4$L), snowflake_unmask(%1$L, %4$L)',
+		'snowflake_from_token(snowflake_to_token(%L, %L, %L), %2$L, %4$L, %3$L)']) AS call;
+
+-- Defaults, as the tools read them.
+CREATE SCHEMA cases;
+CREATE TABLE cases.defaults (
+	plain bigint DEFAULT snowflake_generate(),
+	spelled bigint DEFAULT snowflake_nextval(' JS53 '),
+	named bigint DEFAULT snowflake_generate(worker => 3, layout => 'twitter,epoch=1 Feb 2025'),
+	negative bigint DEFAULT snowflake_generate('tsid', -1),
+	computed_worker bigint DEFAULT snowflake_generate('tsid', least(1, pg_backend_pid())),
+	computed_layout bigint DEFAULT snowflake_generate(concat('js', '53')::snowflake_layout, 2),
+	mistyped bigint DEFAULT snowflake_generate('js35'::text::snowflake_layout),
+	narrow integer DEFAULT snowflake_serial('js53')::numeric(30, 2),
+	sum bigint DEFAULT (snowflake_generate()::numeric + 1)::bigint,
+	inside text DEFAULT 'it''s (' || snowflake_generate('js53'),
+	quoted text DEFAULT 'public.snowflake_generate()',
+	uuid uuid DEFAULT uuid_v7(),
+	generated timestamptz GENERATED ALWAYS AS (snowflake_time(plain)) STORED);
+SELECT column_name, generator, layout::text, worker, names_worker, is_bare FROM idgen_defaults() WHERE relation = 'cases.defaults'::regclass ORDER BY attnum;
+SELECT severity, subject, problem FROM idgen_check() WHERE subject LIKE 'cases.%';

@@ -42,23 +42,37 @@ is( $node->sql(<<'END'), 't|t', 'each layout has its own last ID');
 	SELECT snowflake_generate() AS first, snowflake_generate('tsid', 3) AS second \gset
 	SELECT snowflake_lastval('time=41,worker=10,sequence=12') = :first, snowflake_lastval('tsid') = :second
 END
-is($node->state_of('SELECT snowflake_lastval()'), '55000', 'a new connection has none');
+for my $layout (qw(default js53))
+{
+	is($node->state_of("SELECT snowflake_lastval('$layout')"), '55000', "a new connection has none of $layout");
+	is($node->state_of("SELECT snowflake_generate('$layout'); DISCARD ALL; SELECT snowflake_lastval('$layout')"),
+		'55000', 'nor has one after DISCARD ALL');
+	is( $node->sql(<<"END"), 't', 'lastval() gives the key');
+		CREATE TEMP TABLE keyed (id bigint DEFAULT snowflake_generate('$layout'));
+		INSERT INTO keyed SELECT FROM generate_series(1, 100);
+		SELECT lastval() = max(id) FROM keyed
+END
+}
 is($node->state_of('BEGIN READ ONLY; SELECT snowflake_nextval()'), '25006', 'a read-only transaction makes no ID');
 is( $node->sql(<<'END'), '1000|t', 'version 7 UUIDs differ, and have the time of the clock');
 	SELECT count(DISTINCT id), bool_and(uuid_v7_time(id) BETWEEN now() - interval '1 ms' AND clock_timestamp())
 	FROM (SELECT uuid_v7() FROM generate_series(1, 1000)) AS ids (id)
 END
 
-is( $node->sql(<<'END'), "0|0\n5|2\n6|2", 'a prepared statement follows the worker and datacenter');
+is( $node->sql(<<'END'), "0|0\n5|2\nt|2\n6|2", 'a prepared statement follows the worker and datacenter');
 	PREPARE node AS SELECT worker, datacenter FROM snowflake_decode(snowflake_nextval('twitter'), 'twitter');
+	CALL idgen_portable_configure(0);
 	EXECUTE node;
 	CALL idgen_portable_configure(5, 2);
 	EXECUTE node;
+	CALL idgen_portable_configure(worker_id => -1);
+	EXECUTE node \gset
+	SELECT worker = :worker AND source = 'derived', :datacenter FROM idgen_worker('twitter');
 	CALL idgen_portable_configure(worker_id => 6);
 	EXECUTE node;
 END
 is($node->state_of('SELECT snowflake_nextval()'), '22003', 'a datacenter that does not fit is an error');
-is($node->state_of('CALL idgen_portable_configure(-1)'), '22023', 'and so is a negative worker');
+is($node->state_of('CALL idgen_portable_configure(-2)'), '22023', 'and so is a negative worker');
 
 $node->sql('CREATE ROLE app_user LOGIN', %superuser);
 my $before = $node->sql(<<'END');
@@ -114,6 +128,7 @@ for my $statement (
 	'BEGIN; LOCK idgen_portable_lock IN SHARE MODE',
 	'SELECT idgen_portable_take_slowly(1, 1, 0)',
 	'SELECT idgen_advance(now())',
+	q{SELECT setval('idgen_portable_mark_1ms', 0)},
 	'SELECT idgen_reset(false)',
 	'CALL idgen_portable_configure(1)',
 	'CALL idgen_portable_remove()')
@@ -150,20 +165,24 @@ is( $node->error_of(<<"END"), '', 'no look-alike is called');
 	$INSERT
 	SELECT "Our IDs".snowflake_decode(id), "Our IDs".snowflake_make(now(), 1, 1), "Our IDs".idgen_advance(now()), "Our IDs".idgen_reset(),
 		"Our IDs".snowflake_from_text("Our IDs".snowflake_to_text(id, 'base32'), 'base32'), "Our IDs".uuid_time(uuid),
-		"Our IDs".snowflake_nextval(), "Our IDs".snowflake_lastval()
+		"Our IDs".snowflake_nextval(), "Our IDs".snowflake_lastval(), "Our IDs".idgen_worker(),
+		"Our IDs".snowflake_from_token("Our IDs".snowflake_to_token(id, 'a', sha256('')), 'a', sha256('')),
+		"Our IDs".snowflake_unmask(id, decode(md5(''), 'hex')), (SELECT count(*) FROM "Our IDs".idgen_check())
 	FROM events
 END
+is($node->sql('SELECT generator, (snowflake_describe(layout)).workers FROM idgen_columns ORDER BY 1', %in_schema),
+	"snowflake_nextval|4\nuuid_v7|", 'idgen_columns finds the generators in that schema');
 is($node->state_of("SELECT $_(NULL)", %in_schema), '22004', "nor when $_ refuses NULL") for qw(uuid_v7 snowflake_nextval);
 
 # A restore with --no-acl leaves every function open in the same way.
 $node->sql('GRANT EXECUTE ON ALL ROUTINES IN SCHEMA "Our IDs" TO app_user');
 is($node->state_of($_, %in_schema, user => 'app_user'), '42501', "a grant of all functions does not allow $_")
-  for 'SELECT idgen_reset(false)', 'SELECT idgen_portable_move(1, 0::bigint, 0::bigint)';
+  for 'SELECT idgen_reset(false)', 'SELECT idgen_portable_set(1, 0::bigint, 0::bigint)';
 
 $node->sql('REVOKE ALL ON SCHEMA "Our IDs" FROM app_user');
 is($node->error_of($INSERT, user => 'app_user'), '', 'a role needs no right but INSERT to use a default');
 
-is( $node->sql(<<'END'), 'move next prepare', 'only the functions that are written for it run without a search_path');
+is( $node->sql(<<'END'), 'next prepare set', 'only the functions that are written for it run without a search_path');
 	SELECT string_agg(replace(proname, 'idgen_portable_', ''), ' ' ORDER BY proname) FROM pg_proc
 	WHERE proowner = 'owner'::regrole AND prosqlbody IS NULL AND 'search_path=pg_catalog, pg_temp' = ANY (proconfig) IS NOT TRUE
 END

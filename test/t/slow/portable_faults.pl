@@ -129,7 +129,7 @@ ids_hold($mark, 'the clock is corrected');
 
 set_clock_behind(-365 * 86_400);
 $node->sql('SELECT snowflake_nextval()');
-set_clock_behind(365 * 86_400 - 60);
+set_clock_behind(365 * 86_400 - 120);
 is($node->sql(q{SELECT repeat_until - repeat_since > '364 days' FROM idgen_reset()}), 't', 'a dry reset shows a clock that was ahead');
 is($node->state_of($INSERT), 'ID001', 'and changes nothing');
 $mark = newest();
@@ -171,7 +171,7 @@ $_->finish for @victims;
 $cancels->(1);
 
 my $printed = join '', map { slurp_file($_) } @outputs;
-cmp_ok(scalar(() = $printed =~ /function (public[.])?idgen_portable_move/g), '>', 10, 'cancels hit the move of a counter');
+cmp_ok(scalar(() = $printed =~ /function (public[.])?idgen_portable_set/g), '>', 10, 'cancels hit the move of a counter');
 unlike($printed, qr/kept a lock/, 'no cancel leaves a lock held');
 is_deeply([ grep { !/canceling statement|transaction is aborted/ } $printed =~ /ERROR: +(.*)/g ], [], 'or causes another error');
 $node->sql($INSERT);
@@ -182,6 +182,6 @@ $standby->start;
 my %owner = (db => 'app', user => 'owner');
 is($standby->state_of('SELECT snowflake_nextval()', %owner), '25006', 'a standby makes no Snowflake ID');
 is($standby->sql('SELECT snowflake_worker(7778251575992320), uuid_v7() IS NOT NULL, worker_id FROM idgen_status', %owner),
-	'658|t|0', 'but does the rest');
+	'658|t|', 'but does the rest');
 
 done_testing();

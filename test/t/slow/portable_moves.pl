@@ -129,6 +129,30 @@ is($node->sql(q{SELECT string_agg(relation || '.' || column_name, ' ' ORDER BY r
 	'orders.id orders.short orders.uuid part.id parts.id', 'every default calls it');
 is($node->sql(q{SELECT count(*) FROM pg_proc WHERE proname ~ '^idgen_portable'}), '0', 'and the script is gone');
 
+# What the tools have made goes on working.
+my %tools = (db => 'tools');
+$node->sql('CREATE DATABASE tools OWNER owner', $node->extension);
+$node->install(%tools);
+my $token = $node->sql(<<'END', %tools);
+	CREATE TABLE users (id serial PRIMARY KEY, invitation text DEFAULT snowflake_to_token(snowflake_generate(), 'invite', sha256('key')));
+	CREATE TABLE events (id bigint PRIMARY KEY DEFAULT snowflake_generate(), user_id integer REFERENCES users) PARTITION BY RANGE (id);
+	INSERT INTO users DEFAULT VALUES;
+	SELECT count(*) FROM idgen_create_partitions('events', '1 day', until => now() + '10 days') \gset
+	SELECT count(*) FROM snowflake_convert('users', 'id', dry_run => false) \gset
+	CREATE FUNCTION user_of(token text) RETURNS bigint LANGUAGE sql AS $$ SELECT snowflake_from_token(token, 'user', sha256('key')) $$;
+	CREATE VIEW public_users AS SELECT snowflake_to_token(id, 'user', sha256('key')) AS token FROM users;
+	TABLE public_users
+END
+like($node->error_of($STEPS, %tools), qr/2BP01.*view public.public_users/s, 'a view of tokens is named');
+is($node->sql("DROP VIEW public_users; $STEPS", %tools), '', 'without it, the hand-over of a drawn worker needs no setting, and the check is silent');
+is( $node->sql(<<"END", %tools), "1\nt|t\nt\nt", 'tokens, converted keys and partitions work under the extension');
+	SELECT user_of('$token');
+	INSERT INTO users DEFAULT VALUES RETURNING id, invitation \\gset
+	SELECT lastval() = :id, snowflake_from_token(:'invitation', 'invite', sha256('key')) IS NOT NULL;
+	INSERT INTO events (user_id) VALUES (:id) RETURNING true;
+	SELECT count(*) BETWEEN 1 AND 3 FROM idgen_create_partitions('events', '1 day', until => now() + '12 days')
+END
+
 # Each length of tick on its own, with the clock set back after its newest ID.
 my $clock = 30;
 for my $tick (qw(1ms 10ms 100ms 1s))
@@ -143,8 +167,7 @@ for my $tick (qw(1ms 10ms 100ms 1s))
 		$fill
 END
 	$node->set_clock($clock - 5);
-	is($node->state_of($STEPS, db => "tick_$tick"), '55000', 'worker 0 does not become the server\'s worker unasked') if $tick eq '1ms';
-	$node->sql('CALL idgen_portable_configure(1); CALL idgen_portable_hand_over()', db => "tick_$tick");
+	$node->sql('CALL idgen_portable_hand_over()', db => "tick_$tick");
 	$node->stop('immediate');
 	$node->start;
 	cmp_ok((split /\n/, $node->sql($fill, db => "tick_$tick"))[0], '>', $old[-1], "the hand-over of ticks of $tick outlasts a crash");

@@ -1,0 +1,69 @@
+
+# Under Supabase's default privileges, the role anon gets from idgen_portable.sql only
+# what every role gets: making and reading IDs.
+
+use strict;
+use warnings;
+
+use PortableNode;
+use Test::More;
+
+my $node = PortableNode->create('main');
+my %hosted = (db => 'hosted');
+my %anon = (%hosted, user => 'anon');
+
+$node->sql('CREATE ROLE anon LOGIN; CREATE ROLE team LOGIN; CREATE DATABASE hosted OWNER owner', $node->extension);
+$node->sql(join('', map { "ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON $_ TO anon;" } qw(TABLES FUNCTIONS SEQUENCES)), %hosted);
+$node->install(%hosted) for 1 .. 2;
+
+my $RIGHTS = <<'END';
+	SELECT oid::regprocedure::text FROM pg_proc
+	WHERE pronamespace = 'public'::regnamespace AND has_function_privilege('anon', oid, 'EXECUTE')
+	UNION ALL
+	SELECT relname || ' ' || privilege_type FROM pg_class, aclexplode(relacl)
+	WHERE relnamespace = 'public'::regnamespace AND grantee IN (0, 'anon'::regrole)
+	ORDER BY 1
+END
+is($node->sql($RIGHTS, %hosted), $node->sql($RIGHTS), 'anon has the same rights as without those defaults');
+is( $node->sql(<<'END', %hosted), '', 'it can call nothing that runs a statement of its choice, or reads the catalogs');
+	SELECT string_agg(proname, ' ') FROM pg_proc
+	WHERE pronamespace = 'public'::regnamespace AND has_function_privilege('anon', oid, 'EXECUTE')
+		AND pg_get_functiondef(oid) ~ '\m(EXECUTE|pg_class|pg_attribute|pg_proc)\M'
+END
+is( $node->sql(<<'END', %hosted), 'idgen_portable_next idgen_portable_parse idgen_portable_prepare idgen_worker', 'few functions have the owner\'s rights');
+	SELECT string_agg(proname, ' ' ORDER BY proname) FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND prosecdef
+END
+
+$node->sql('CREATE TABLE orders (id bigint DEFAULT snowflake_generate()); CREATE TABLE users (id serial)', %hosted);
+is($node->error_of('INSERT INTO orders DEFAULT VALUES; SELECT lastval()', %anon), '', 'it can insert, and call lastval()');
+for my $statement (
+	q{SELECT idgen_run_as('anon', 'SELECT')},
+	'TABLE idgen_columns',
+	'SELECT idgen_check()',
+	q{SELECT idgen_references('users', 'id')},
+	q{SELECT idgen_partitions('orders')},
+	'SELECT idgen_portable_defaults()',
+	q{SELECT setval('idgen_portable_timeline', 0)},
+	q{CALL idgen_portable_grant_tools('anon')})
+{
+	is($node->state_of($statement, %anon), '42501', "but not $statement");
+}
+
+$node->sql('REVOKE ALL ON ALL SEQUENCES IN SCHEMA public FROM anon; GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO anon', %hosted);
+my $hint = $node->sql(q{SELECT hint FROM idgen_check() WHERE problem LIKE 'anon can change%'}, %hosted);
+isnt($hint, '', 'the check reports a later grant on all sequences');
+is($node->sql("$hint SELECT * FROM idgen_check()", %hosted), '', 'and its hint undoes that');
+
+my %team = (%hosted, user => 'team');
+$node->sql(q{CREATE SCHEMA team; GRANT ALL ON SCHEMA team TO team; CALL idgen_portable_grant_tools('team')}, %hosted);
+$node->install(%hosted);
+is( $node->sql(<<'END', %team), 'snowflake_serial', 'a role that was given the tools keeps them, and converts its own table');
+	CREATE TABLE tasks (id serial PRIMARY KEY);
+	SELECT count(*) FROM snowflake_convert('tasks', 'id', dry_run => false) \gset
+	SELECT generator FROM idgen_columns WHERE relation = 'tasks'::regclass
+END
+is($node->state_of(q{SELECT snowflake_convert('users', 'id')}, %team), '42501', 'but not another\'s');
+is($node->state_of(q{SELECT snowflake_convert('users', 'id')}, $node->extension, %hosted), '42501', 'and neither does a superuser');
+like($node->error_of(q{SELECT snowflake_convert_schema('public')}, %hosted), qr/0A000.*online => false/s, 'converting online is refused');
+
+done_testing();
