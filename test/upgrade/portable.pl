@@ -5,7 +5,7 @@ use strict;
 use warnings;
 
 use PortableNode;
-use PostgreSQL::Test::Utils qw(slurp_file);
+use PostgreSQL::Test::Utils qw(append_to_file slurp_file);
 use Test::More;
 
 my $node = PortableNode->create('main');
@@ -79,5 +79,24 @@ is($node->sql("$USE $new_script $TIMELESS", %db), '1', 'after the hint\'s steps 
 is($other->query_safe("INSERT INTO indexed VALUES (7); INSERT INTO empty VALUES (7) RETURNING tableoid::regclass; $TIMELESS"),
 	"empty_rest\n2", 'a connection from before gives the new answers too');
 $other->quit;
+
+# pg_tle runs the script as a plain extension's, with the caller's rights.
+my $directory = $node->sql(q{SELECT setting || '/extension' FROM pg_config WHERE name = 'SHAREDIR'}, $node->extension);
+append_to_file("$directory/wrapped.control", "default_version = '1.1'\nsuperuser = false\n");
+append_to_file("$directory/wrapped--1.1.sql", $old_script);
+append_to_file("$directory/wrapped--$_.sql", $new_script) for '1.1--2.0', '2.0';
+for my $steps (q{; SELECT snowflake_generate() \gset
+	ALTER EXTENSION wrapped UPDATE TO '2.0'}, q{VERSION '2.0'})
+{
+	is( $node->sql(<<"END", db => 'unused'), "t\n0", 'as an extension, it installs, updates and is removed');
+		BEGIN;
+		CALL idgen_portable_remove();
+		CREATE EXTENSION wrapped $steps;
+		SELECT snowflake_worker(snowflake_generate()) > 128;
+		CALL idgen_portable_remove();
+		SELECT count(*) FROM pg_depend WHERE (refclassid, refobjid) = ('pg_namespace'::regclass, 'public'::regnamespace);
+		ROLLBACK
+END
+}
 
 done_testing();

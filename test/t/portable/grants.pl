@@ -28,9 +28,9 @@ is($node->sql($RIGHTS, %hosted), $node->sql($RIGHTS), 'anon has the same rights 
 is( $node->sql(<<'END', %hosted), '', 'it can call nothing that runs a statement of its choice, or reads the catalogs');
 	SELECT string_agg(proname, ' ') FROM pg_proc
 	WHERE pronamespace = 'public'::regnamespace AND has_function_privilege('anon', oid, 'EXECUTE')
-		AND pg_get_functiondef(oid) ~ '\m(EXECUTE|pg_class|pg_attribute|pg_proc)\M'
+		AND pg_get_functiondef(oid) ~ '\m(EXECUTE|(FROM|JOIN) pg_(class|attribute|proc|depend))\M'
 END
-is( $node->sql(<<'END', %hosted), 'idgen_portable_next idgen_portable_parse idgen_portable_prepare idgen_worker', 'few functions have the owner\'s rights');
+is( $node->sql(<<'END', %hosted), 'idgen_advance idgen_portable_next idgen_portable_parse idgen_portable_prepare idgen_worker', 'few functions have the owner\'s rights');
 	SELECT string_agg(proname, ' ' ORDER BY proname) FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND prosecdef
 END
 

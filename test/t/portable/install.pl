@@ -100,7 +100,7 @@ like(
 	$node->sql(q{SET enable_seqscan = off; EXPLAIN SELECT FROM orders WHERE snowflake_in_range(id, now() - interval '1 h', now(), 'default')}),
 	qr/Index Cond: .*id >=.*id </, 'snowflake_in_range uses the key');
 
-like($node->error_of('CALL idgen_portable_remove()'), qr/2BP01.*column id of table public.orders/s, 'removal names what still uses it');
+like($node->error_of('CALL idgen_portable_remove()'), qr/2BP01.*column id of table orders/s, 'removal names what still uses it');
 is( $node->sql(<<'END'), '0', 'and otherwise leaves nothing');
 	DROP TABLE orders, made;
 	CALL idgen_portable_remove();

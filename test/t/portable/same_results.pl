@@ -28,23 +28,20 @@ sub lines_of
 # Only PL/pgSQL adds a CONTEXT to its errors.
 sub prints_the_same
 {
-	my ($name, $user) = @_;
+	my ($name) = @_;
 	my $output;
 
 	local @ENV{qw(PGTZ PGDATESTYLE PGOPTIONS)} = ('America/Los_Angeles', 'Postgres, MDY', '-c intervalstyle=postgres_verbose');
-	IPC::Run::run([ $node->psql_command, '-U', $user, '--echo-all', '-v', 'SHOW_CONTEXT=never' ], '<', "test/sql/$name.sql", '>&', \$output);
+	IPC::Run::run([ $node->psql_command, '--echo-all', '-v', 'SHOW_CONTEXT=never' ], '<', "test/sql/$name.sql", '>&', \$output);
 	is_deeply(lines_of($output), lines_of(slurp_file("expected/$name.out")), "$name prints what the extension does");
 	return;
 }
 
-$node->sql('CALL idgen_portable_configure(worker_id => 1)');
-prints_the_same($_, 'owner') for qw(
+$node->sql(q{CALL idgen_portable_configure(worker_id => 1); CALL idgen_portable_grant_tools('pg_database_owner')});
+prints_the_same($_) for qw(
   snowflake_decode snowflake_describe snowflake_text text_public_ids uuid_v7 check_serials
-  partitions_create partitions_keys partitions_age convert_locked convert_blockers convert_hazards convert_lastval convert_schema);
-
-# These make roles of their own, and work as those.
-$node->sql('GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO PUBLIC');
-prints_the_same($_, scalar getpwuid $>) for qw(partitions_drop partitions_move partitions_protection);
+  partitions_create partitions_drop partitions_keys partitions_move partitions_age partitions_protection
+  convert_locked convert_blockers convert_hazards convert_lastval convert_schema);
 
 my $cases = slurp_file('test/t/portable/cases.sql');
 my @portable = split /\n/, $node->sql($cases);

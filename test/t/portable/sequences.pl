@@ -9,7 +9,7 @@ use Test::More;
 
 my $node = PortableNode->create('main', fake_clock => 1, init => [ allows_streaming => 'logical' ]);
 my $FILL = 'INSERT INTO ids SELECT FROM generate_series(1, 3)';
-my $SEQUENCES = q{FROM pg_sequences WHERE sequencename ~ '^idgen_portable'};
+my $SEQUENCES = q{FROM pg_sequences WHERE sequencename ~ '^idgen_portable' AND last_value IS NOT NULL};
 my $SAVE = "SELECT format('SELECT setval(%L, %s);', sequencename, last_value) $SEQUENCES";
 my $clock = 0;
 

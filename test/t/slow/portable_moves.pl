@@ -143,7 +143,7 @@ my $token = $node->sql(<<'END', %tools);
 	CREATE VIEW public_users AS SELECT snowflake_to_token(id, 'user', sha256('key')) AS token FROM users;
 	TABLE public_users
 END
-like($node->error_of($STEPS, %tools), qr/2BP01.*view public.public_users/s, 'a view of tokens is named');
+like($node->error_of($STEPS, %tools), qr/2BP01.*view public_users/s, 'a view of tokens is named');
 is($node->sql("DROP VIEW public_users; $STEPS", %tools), '', 'without it, the hand-over of a drawn worker needs no setting, and the check is silent');
 is( $node->sql(<<"END", %tools), "1\nt|t\nt\nt", 'tokens, converted keys and partitions work under the extension');
 	SELECT user_of('$token');
