@@ -17,6 +17,7 @@
 #include "access/heapam.h"
 #include "access/xact.h"
 #include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
 #include "convert/shadow.h"
@@ -35,13 +36,16 @@ page_key(BlockNumber page)
 	return -1 - (int64) page;
 }
 
-/* InvalidOid for the log. */
+/* During a REINDEX DATABASE CONCURRENTLY, the map has two. */
 static Oid
-index_of(Relation part)
+index_of(Relation map)
 {
-	List *indexes = RelationGetIndexList(part);
+	ListCell *cell;
 
-	return indexes == NIL ? InvalidOid : linitial_oid(indexes);
+	foreach (cell, RelationGetIndexList(map))
+		if (get_index_isvalid(lfirst_oid(cell)))
+			return lfirst_oid(cell);
+	elog(ERROR, "\"%s\" has no valid index", RelationGetRelationName(map));
 }
 
 /* Adds a row to the map or the log, and returns where it went. */
@@ -52,8 +56,8 @@ add_entry(Relation part, int64 key, TransactionId xmin, const void *data, Size s
 	Datum values[] = {Int64GetDatum(key), Int32GetDatum((int32) xmin),
 					  PointerGetDatum(bytes)};
 	bool nulls[NUM_ENTRY_COLUMNS] = {0};
-	Oid index_oid = index_of(part);
 	HeapTuple row;
+	ListCell *cell;
 
 	SET_VARSIZE(bytes, VARHDRSZ + size);
 	if (size > 0)
@@ -62,12 +66,13 @@ add_entry(Relation part, int64 key, TransactionId xmin, const void *data, Size s
 	heap_insert(part, row, GetCurrentCommandId(true), HEAP_INSERT_NO_LOGICAL,
 				NULL);
 
-	if (OidIsValid(index_oid))
+	foreach (cell, RelationGetIndexList(part))
 	{
-		Relation index = index_open(index_oid, RowExclusiveLock);
+		Relation index = index_open(lfirst_oid(cell), RowExclusiveLock);
 
-		index_insert(index, values, nulls, &row->t_self, part, UNIQUE_CHECK_NO,
-					 false, NULL);
+		if (index->rd_index->indisready)
+			index_insert(index, values, nulls, &row->t_self, part,
+						 UNIQUE_CHECK_NO, false, NULL);
 		index_close(index, NoLock);
 	}
 	return row->t_self;
