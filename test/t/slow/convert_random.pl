@@ -98,7 +98,7 @@ for my $seed ($first_seed .. $first_seed + ($ENV{SCHEMAS} || 12) - 1)
 		push @writes, join '', map {
 			map { "$_;\n" } some(
 				$inserts[$_]->(1000 + 50 * $step, 1049 + 50 * $step),
-				"UPDATE t$_ SET ref = 1 + n % 19 WHERE n % 5 = $step % 5",
+				"UPDATE t$_ SET ref = 1 + abs(n) % 19 WHERE n % 5 = $step % 5",
 				"UPDATE t$_ SET n = -n WHERE n % 13 = $step % 13",
 				"DELETE FROM t$_ WHERE n > 20 AND n % 17 = $step % 17",
 				"BEGIN; UPDATE t$_ SET ref = 1; ROLLBACK",
