@@ -7,12 +7,14 @@ use warnings;
 
 use Conversion qw(result_of steps_of online_line locked_line cancel_line up_to gexec);
 use IdgenNode;
+use PostgreSQL::Test::Utils;
 use Test::More;
 
-my $node = IdgenNode->create('main', conf => "fsync = off\nwal_level = logical\nallow_in_place_tablespaces = on");
+my $node = IdgenNode->create('main', conf => "fsync = off\nwal_level = logical");
 my $major = $node->major;
 
-$node->sql(q{CREATE ROLE author; CREATE ROLE reader; CREATE ROLE deputy; CREATE TABLESPACE spare LOCATION ''});
+my $spare = PostgreSQL::Test::Utils::tempdir;
+$node->sql("CREATE ROLE author; CREATE ROLE reader; CREATE ROLE deputy; CREATE TABLESPACE spare LOCATION '$spare'");
 
 my $shop = <<'SQL';
 CREATE TABLE users (

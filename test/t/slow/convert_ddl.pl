@@ -7,12 +7,14 @@ use warnings;
 
 use Conversion qw(result_of online_line locked_line);
 use IdgenNode;
+use PostgreSQL::Test::Utils;
 use Test::More;
 
-my $node = IdgenNode->create('main', conf => "fsync = off\nallow_in_place_tablespaces = on\nautovacuum = off");
+my $node = IdgenNode->create('main', conf => "fsync = off\nautovacuum = off");
 my $key = q{'users', 'id'};
 
-$node->sql(q{CREATE ROLE heir SUPERUSER; CREATE TABLESPACE spare LOCATION ''});
+my $spare = PostgreSQL::Test::Utils::tempdir;
+$node->sql("CREATE ROLE heir SUPERUSER; CREATE TABLESPACE spare LOCATION '$spare'");
 
 my $schema = <<'SQL';
 SET client_min_messages = error;

@@ -8,13 +8,15 @@ use warnings;
 use Conversion qw(result_of steps_of online_line locked_line);
 use IdgenNode;
 use List::Util qw(shuffle);
+use PostgreSQL::Test::Utils;
 use Test::More;
 
-my $node = IdgenNode->create('main', conf => "fsync = off\nallow_in_place_tablespaces = on");
+my $node = IdgenNode->create('main', conf => 'fsync = off');
 my $key = q{'t0', 'id', accept => '{unlinked_columns, integer_code}'};
 my $first_seed = $ENV{SEED} || 1;
 
-$node->sql(q{CREATE TABLESPACE spare LOCATION ''});
+my $spare = PostgreSQL::Test::Utils::tempdir;
+$node->sql("CREATE TABLESPACE spare LOCATION '$spare'");
 
 sub pick { my @choices = @_; return $choices[ rand @choices ]; }
 sub some { my @choices = @_; return grep { rand() < 0.35 } shuffle @choices; }
@@ -71,7 +73,7 @@ sub random_table
 		"ALTER TABLE $table ADD late text DEFAULT 'in the catalog'",
 		"ALTER TABLE $table ADD CHECK (ref >= 0 OR n < 0)",
 		"ALTER TABLE $table ADD UNIQUE (n, ref) " . pick('', 'DEFERRABLE'),
-		"CREATE UNIQUE INDEX ON $table (n, coalesce(ref, 0)) WHERE ref IS DISTINCT FROM 3",
+		"CREATE UNIQUE INDEX ON $table (n, coalesce(ref, 0::smallint)) WHERE ref IS DISTINCT FROM 3",
 		"ALTER TABLE $table REPLICA IDENTITY FULL",
 		"CREATE VIEW v$n AS SELECT a.ref, b.id FROM $table AS a JOIN t0 AS b ON b.id = a.ref",
 		"CREATE POLICY p ON $table USING (ref > 1)",
