@@ -1,7 +1,7 @@
 -- The writes that pgbench makes during a conversion: an update anywhere, a new
 -- order, and a user who comes, gets another key and goes.
 \set id random(1, :rows)
-\set kind random(1, 3)
+\set kind random(1, :kinds)
 \if :kind = 1
 	UPDATE users SET visits = visits + 1 WHERE id = :id;
 \elif :kind = 2

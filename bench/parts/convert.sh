@@ -21,15 +21,17 @@ sample_conversion() {
 
 # measure_conversion NAME ROWS LINE [MORE_SETUP]
 measure_conversion() {
-	local dir=$SANDBOX/convert load sampler started ended
+	local dir=$SANDBOX/convert load sampler started ended kinds=3
+	# A change of key visits each referring table, so that load would grow with them.
+	[ -z "${4:-}" ] || kinds=2
 	mkdir "$dir"
 	createdb convert
 	sql -d convert --set rows="$2" -f bench/convert_setup.sql
 	sql -d convert <<<"${4:-}"
 
 	# At a fixed rate, pgbench's log has each transaction's latency and how late it started.
-	pgbench --no-vacuum --client 4 --rate 200 --time 86400 --define rows="$2" --file bench/convert_load.sql \
-		--log --log-prefix "$dir/load" convert >"$dir/pgbench" 2>&1 &
+	pgbench --no-vacuum --client 4 --rate 200 --time 86400 --define rows="$2" --define kinds="$kinds" \
+		--file bench/convert_load.sql --log --log-prefix "$dir/load" convert >"$dir/pgbench" 2>&1 &
 	load=$!
 	sample_conversion "$dir/done" >"$dir/samples" &
 	sampler=$!
