@@ -36,8 +36,9 @@ SELECT statement FROM plan, generate_series(1, 2) WHERE step <= 4 ORDER BY step 
 TABLE shadows;
 SELECT string_agg(phase, ' ' ORDER BY step) FROM snowflake_convert_online('users', 'id');
 
-\echo -- Cancel finds a table under a new name.
+\echo -- The check reports a shadow, and cancel finds it under a new name.
 ALTER TABLE orders RENAME TO renamed;
+SELECT * FROM idgen_check_shadows();
 SELECT statement FROM snowflake_convert_cancel('users', 'id') \gexec
 ALTER TABLE renamed RENAME TO orders;
 TABLE shadows;
@@ -72,6 +73,17 @@ SELECT * FROM idgen_widen('things', 'name');
 SELECT * FROM idgen_widen('things', 'id', 0);
 SELECT * FROM snowflake_convert_online('things', 'id', NULL);
 DROP TABLE things;
+
+\echo -- The tables of a schema each get one shadow, for all their columns.
+CREATE TABLE teams (id serial PRIMARY KEY, owner_id int);
+CREATE TABLE members (id int GENERATED ALWAYS AS IDENTITY, team_id int REFERENCES teams);
+INSERT INTO teams (owner_id) VALUES (7);
+INSERT INTO members (team_id) VALUES (1);
+SELECT string_agg(phase, ' ' ORDER BY step) FROM snowflake_convert_schema('online');
+SELECT statement FROM snowflake_convert_schema('online') ORDER BY step \gexec
+SELECT types(), * FROM teams JOIN members ON team_id = teams.id;
+SELECT * FROM snowflake_convert_schema('online');
+DROP TABLE teams, members;
 
 \echo -- A table is in one conversion at a time.
 CREATE TABLE two (a int, b int);
