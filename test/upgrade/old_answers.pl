@@ -24,6 +24,8 @@ $node->sql(<<'END');
 		ASSERT current_user = 'keeper' OR current_setting('application_name') = 'trusting', 'run as ' || current_user;
 		RETURN public."made at"(id);
 	END $$;
+	-- A look-alike of the update's own function, which it must not call.
+	CREATE FUNCTION idgen_update_test_rows(oid, text) RETURNS text LANGUAGE sql RETURN 'run as ' || current_user;
 	CREATE OPERATOR @@@ (RIGHTARG = bigint, FUNCTION = "made at");
 	CREATE DOMAIN dated_id AS bigint CONSTRAINT dated CHECK (snowflake_time(VALUE) IS NOT NULL);
 

@@ -105,7 +105,7 @@ BEGIN
 					ORDER BY attnum LIMIT 1), relid::oid)
 		FROM (SELECT DISTINCT relid FROM relations, pg_partition_tree(oid) WHERE relkind = 'p' AND isleaf) AS leaves
 	), failures AS MATERIALIZED (
-		SELECT subject, remedy, @extschema@.idgen_update_test_rows(table_id, test) AS reason
+		SELECT subject, remedy, @extschema@.idgen_update_test_rows(table_id::regclass, test) AS reason
 		FROM tests JOIN pg_class ON oid = table_id
 		WHERE relkind = 'r' AND relpersistence <> 't' AND test IS NOT NULL
 	), stale_indexes AS (
