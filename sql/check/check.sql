@@ -28,6 +28,7 @@ BEGIN
 	UNION ALL SELECT * FROM @extschema@.idgen_check_widths(defaults)
 	UNION ALL SELECT * FROM @extschema@.idgen_check_stored_ids(defaults)
 	UNION ALL SELECT * FROM @extschema@.idgen_check_serials()
+	UNION ALL SELECT * FROM @extschema@.idgen_check_shadows()
 	UNION ALL SELECT * FROM @extschema@.idgen_check_partitions()
 	ORDER BY 1, 2, 3;
 
