@@ -15,21 +15,16 @@
 
 #include "compat.h"
 
-#include "access/genam.h"
-#include "access/htup_details.h"
 #include "access/relation.h"
-#include "access/table.h"
 #include "access/tableam.h"
 #include "access/xlog.h"
 #include "catalog/pg_class.h"
-#include "catalog/pg_extension.h"
 #include "commands/sequence.h"
 #include "common/int.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "storage/lock.h"
-#include "utils/builtins.h"
-#include "utils/fmgroids.h"
+#include "utils/fmgrprotos.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
@@ -201,30 +196,6 @@ reservation_seq_read(Relation sequence)
 	return Max(value, note.until_ms);
 }
 
-static bool
-awaits_update(void)
-{
-	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
-	ScanKeyData key;
-	SysScanDesc scan;
-	HeapTuple tuple;
-	bool isnull;
-	bool is_old;
-
-	ScanKeyInit(&key, Anum_pg_extension_extname, BTEqualStrategyNumber,
-				F_NAMEEQ, CStringGetDatum("idgen"));
-	scan = systable_beginscan(catalog, ExtensionNameIndexId, true, NULL, 1, &key);
-	tuple = systable_getnext(scan);
-	is_old = HeapTupleIsValid(tuple) &&
-			 strncmp(TextDatumGetCString(
-						 heap_getattr(tuple, Anum_pg_extension_extversion,
-									  RelationGetDescr(catalog), &isnull)),
-					 "1.", 2) == 0;
-	systable_endscan(scan);
-	table_close(catalog, AccessShareLock);
-	return is_old;
-}
-
 /*
  * 1.1's library knows only milliseconds.  Its backends can last until the first
  * restart after the update, here or on a standby that is promoted.
@@ -234,7 +205,8 @@ value_to_store(const ReservationNote *note)
 {
 	int64 until_ns;
 
-	if (note->updated_at > PgStartTime || awaits_update() ||
+	if (note->updated_at > PgStartTime ||
+		strncmp(extension_version(), "1.", 2) == 0 ||
 		pg_mul_s64_overflow(note->until_ms, NS_PER_MS, &until_ns) ||
 		until_ns < LEAST_NANOSECONDS)
 		return note->until_ms;
