@@ -67,7 +67,7 @@ $coordinator->sql(q{
 	CREATE VIEW narrow_ids AS SELECT id FROM narrow;
 	GRANT SELECT ON narrow_ids TO PUBLIC;
 	CREATE POLICY positive ON narrow USING (id > 0)});
-like(gexec($coordinator, online_line(q{'narrow', 'id'})), qr/0A000.*cannot be widened online/s, 'shards are not widened online');
+like(gexec($coordinator, online_line(q{'narrow', 'id'})), qr/0A000.*is a table of Citus/s, 'shards are not widened online');
 converts('narrow', 'an integer with a foreign key, a view and a policy');
 is($worker->sql('INSERT INTO lines SELECT tenant, id FROM narrow WHERE id > 2; SELECT count(*) FROM lines JOIN narrow_ids ON id = narrow_id'),
 	3, 'the referring table and the view are wide on the worker too');
