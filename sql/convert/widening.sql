@@ -1,24 +1,5 @@
 -- The steps that make a set of columns bigint, each with the statement that undoes it.
 
--- ALTER COLUMN TYPE rebuilds extended statistics and indexes, and forgets these settings of theirs.
-CREATE FUNCTION idgen_convert_forgotten(columns idgen_convert_column[]) RETURNS pg_catalog.text
-	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT string_agg(statement, ' ' ORDER BY statement COLLATE "C")
-	FROM (
-		SELECT concat_ws(' ', format('ALTER %s SET STATISTICS ', name) || nullif(stxstattarget, -1) || ';',
-			format('ALTER %s OWNER TO %s;', name, stxowner::regrole))
-		FROM @extschema@.idgen_convert_dependents(columns) JOIN pg_statistic_ext ON (tableoid, oid) = (catalog, object),
-			format('STATISTICS %s.%I', stxnamespace::regnamespace, stxname) AS name
-		UNION ALL
-		SELECT format('ALTER INDEX %s ALTER COLUMN %s SET STATISTICS %s;', indexrelid::regclass, attnum, attstattarget)
-		FROM @extschema@.idgen_convert_narrow_indexes(columns),
-			LATERAL (SELECT attnum, attstattarget FROM pg_attribute WHERE attrelid = indexrelid AND attstattarget >= 0 OFFSET 0) AS targets
-		WHERE NOT (SELECT relispartition FROM pg_class WHERE oid = indexrelid)) AS settings (statement)
-$$;
-COMMENT ON FUNCTION idgen_convert_forgotten(idgen_convert_column[]) IS
-	'internal: the statements that restore what a change of type loses, or NULL';
-
 -- One statement, and so one rewrite, for each table. The first of the columns is the key, whose table comes last.
 CREATE FUNCTION idgen_convert_retype(columns idgen_convert_column[]) RETURNS TABLE (statement pg_catalog.text, undo pg_catalog.text)
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp

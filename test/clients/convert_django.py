@@ -31,7 +31,8 @@ class Migration(migrations.Migration):
 
 
 class WideKeys(migrations.Migration):
-    operations = [migrations.AlterField(name, "id", models.BigAutoField(primary_key=True)) for name in ("Order", "Line")]
+    operations = [
+        migrations.AlterField(name, "id", models.BigAutoField(primary_key=True)) for name in ("Order", "Line")]
 
 
 def migrate(migration, state):

@@ -135,6 +135,23 @@ SELECT round_trip('measured', 'id');
 SELECT count(*) > 0 AS converted FROM snowflake_convert('measured', 'id', dry_run => false);
 SELECT stxstattarget, attstattarget FROM pg_statistic_ext, pg_attribute WHERE stxname = 'measures' AND attrelid = 'halves'::regclass;
 
+-- The indexes of a partition keep what is their own, even names that PostgreSQL would hand out the other way round.
+CREATE TABLE sharded (id serial, k int, PRIMARY KEY (id, k)) PARTITION BY LIST (k);
+CREATE INDEX ON sharded (id) WITH (deduplicate_items = off);
+CREATE INDEX ON sharded (id) WHERE k > 0;
+CREATE TABLE shard (id int, k int, CONSTRAINT own_key PRIMARY KEY (id, k));
+CREATE INDEX shard_id_idx1 ON shard (id) WITH (fillfactor = 50);
+CREATE INDEX shard_id_idx ON shard (id) WHERE k > 0;
+ALTER TABLE sharded ATTACH PARTITION shard DEFAULT;
+ALTER TABLE shard REPLICA IDENTITY USING INDEX own_key, CLUSTER ON shard_id_idx1;
+COMMENT ON INDEX shard_id_idx IS 'an index';
+COMMENT ON CONSTRAINT own_key ON shard IS 'a constraint';
+SELECT round_trip('sharded', 'id');
+SELECT count(*) > 0 AS converted FROM snowflake_convert('sharded', 'id', dry_run => false);
+SELECT pg_get_indexdef(indexrelid), indisreplident, indisclustered, obj_description(indexrelid, 'pg_class') AS comment,
+	(SELECT obj_description(oid, 'pg_constraint') FROM pg_constraint WHERE conindid = indexrelid) AS constraint_comment
+FROM pg_index WHERE indrelid = 'shard'::regclass ORDER BY 1;
+
 -- Settings that change how SQL is printed or read make no difference.
 CREATE TABLE quoted (id serial CHECK (id::text !~ '\s'));
 CREATE VIEW quoted_view AS SELECT id, '\n' AS backslash FROM quoted;
