@@ -45,6 +45,27 @@ $$;
 COMMENT ON FUNCTION idgen_convert_parse_as(pg_catalog.oid, pg_catalog.text) IS
 	'internal: a statement that creates an object, as its owner if its constants could run a function';
 
+-- A query on a parent is planned for its children too, with the rights of the parent's owner.
+CREATE FUNCTION idgen_convert_check_children(relation pg_catalog.regclass) RETURNS pg_catalog.void
+	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+	owner CONSTANT oid := (SELECT relowner FROM pg_class WHERE oid = relation AND relhassubclass);
+	stranger regclass;
+BEGIN
+	SELECT member INTO stranger FROM unnest(@extschema@.idgen_family(relation)) AS member
+	WHERE owner IS NOT NULL AND NOT pg_has_role((SELECT relowner FROM pg_class WHERE oid = member), owner, 'USAGE');
+	IF FOUND THEN
+		RAISE insufficient_privilege USING
+			MESSAGE = format('table %s has another owner than its parent', stranger),
+			DETAIL = format('Reading %s could run that owner''s functions with the rights of %s.', relation, owner::regrole),
+			HINT = format('Run: ALTER TABLE %s OWNER TO %s;', stranger, owner::regrole);
+	END IF;
+END
+$$;
+COMMENT ON FUNCTION idgen_convert_check_children(pg_catalog.regclass) IS
+	'internal: an error if a partition or child has an owner who lacks the rights of the table''s';
+
 -- Rolling back undoes whatever the query did, and gives up its locks, of which a schema could need too many.
 CREATE FUNCTION idgen_convert_peek(relation pg_catalog.regclass, query pg_catalog.text) RETURNS pg_catalog.text
 	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
@@ -52,16 +73,19 @@ AS $$
 DECLARE
 	answer text;
 BEGIN
-	answer := @extschema@.idgen_query_as_owner(relation, query);
-	RAISE SQLSTATE 'IDRBK';
-EXCEPTION
-	WHEN SQLSTATE 'IDRBK' THEN
-		RETURN answer;
-	WHEN insufficient_privilege THEN
-		RAISE insufficient_privilege USING
-			MESSAGE = SQLERRM,
-			DETAIL = format('The rows of %s are read with the rights of its owner.', relation),
-			HINT = 'Grant that role USAGE on the schema and SELECT on the table.';
+	PERFORM @extschema@.idgen_convert_check_children(relation);
+	BEGIN
+		answer := @extschema@.idgen_query_as_owner(relation, query);
+		RAISE SQLSTATE 'IDRBK';
+	EXCEPTION
+		WHEN SQLSTATE 'IDRBK' THEN
+			RETURN answer;
+		WHEN insufficient_privilege THEN
+			RAISE insufficient_privilege USING
+				MESSAGE = SQLERRM,
+				DETAIL = format('The rows of %s are read with the rights of its owner.', relation),
+				HINT = 'Grant that role USAGE on the schema and SELECT on the table.';
+	END;
 END
 $$;
 COMMENT ON FUNCTION idgen_convert_peek(pg_catalog.regclass, pg_catalog.text) IS

@@ -101,8 +101,15 @@ $node->sql('CREATE INDEX ON app.users (n) WHERE app.watch(1)', user => 'app');
 like(convert('false', 'admin'), qr/42501.*could run functions of app[.]users/s,
 	"a foreign key is refused if validating it would run the other owner's functions");
 
-create_users();
-$node->sql('CREATE TABLE guest.things () INHERITS (app.users); ALTER TABLE guest.things OWNER TO guest');
-like(convert('true', 'admin'), qr/42501.*another owner than its parent/s, "so is a child of another owner");
+for my $type ('int', 'bigint')
+{
+	create_users();
+	$node->sql(
+		"ALTER TABLE app.users ALTER id TYPE $type, ADD CHECK (id > 0); CREATE TABLE guest.things () INHERITS (app.users);
+		 ALTER TABLE guest.things OWNER TO guest; CREATE INDEX ON guest.things (n) WHERE guest.watch(1)");
+	my $refusal = convert('true', 'app');
+	like($refusal, qr/42501.*another owner than its parent/s, "$type: a child of another owner is refused");
+	unlike($refusal, qr/ran as/, "$type: without reading it");
+}
 
 done_testing();
