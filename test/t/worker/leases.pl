@@ -175,6 +175,13 @@ $hq = $promoted;
 is($hq->sql('SELECT idgen_timeline()') . ' ' . worker_of($node),
 	'5 6', 'on a new timeline, whatever its number, it leases workers that the old one never did');
 
+like($hq->error_of("SELECT idgen_lease_worker('x', 1, 31, $now, $now + 4, $now + 16, 10, $now - 9, $now + 9, 2)"),
+	qr/XX001/, 'but it notices a lost lease of an older timeline that had the same quarter');
+
+$hq->sql("SELECT idgen_release_lease(6), idgen_register_worker('c', 'x', 31, 6)");
+$node->freeze_clock($now += 100);
+is(worker_of($node), 34, 'when the narrowest layout has no worker left, the others go on');
+
 # A wrong clock, and a connection that stays open throughout
 $open = $node->session;
 $node->freeze_clock($now + 600);
