@@ -5,7 +5,8 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_advance(generated_at timestamptz) RETU
 AS $$
 DECLARE
 	past_ms CONSTANT numeric := greatest(@schema@.idgen_portable_unix_ms(generated_at), 0);
-	counter record;
+	tick_ms integer;
+	tick bigint;
 BEGIN
 	IF past_ms > @schema@.idgen_portable_clock_ms() + @schema@.idgen_portable_max_lead_ms() THEN
 		RAISE datetime_field_overflow USING
@@ -14,12 +15,11 @@ BEGIN
 			HINT = 'Check both servers'' clocks and the layout that gave this time, or wait until it is nearer.';
 	END IF;
 
-	FOR counter IN SELECT tick_ms, tick, past_ms::bigint / tick_ms AS past FROM @schema@.idgen_portable_ticks LOOP
-		-- A counter that is beyond it already is written too, so that a commit flushes its mark.
-		WHILE @schema@.idgen_portable_set(counter.tick_ms, counter.tick,
-			@schema@.idgen_portable_full(greatest(counter.tick, counter.past))) IS NULL
+	-- A counter that is beyond it already is written too, so that a commit flushes its mark.
+	FOREACH tick_ms IN ARRAY ARRAY[1, 10, 100, 1000] LOOP
 		LOOP
-			counter.tick := (SELECT tick FROM @schema@.idgen_portable_ticks WHERE tick_ms = counter.tick_ms);
+			tick := coalesce(@schema@.idgen_portable_present_tick(@schema@.idgen_portable_counter(tick_ms)), -1);
+			EXIT WHEN @schema@.idgen_portable_set(tick_ms, tick, @schema@.idgen_portable_full(greatest(tick, past_ms::bigint / tick_ms))) IS NOT NULL;
 		END LOOP;
 	END LOOP;
 END

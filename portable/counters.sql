@@ -80,32 +80,35 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_write(counter regclass, mark 
 		THEN setval(counter, value, nextval(mark) IS NOT NULL) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_write IS 'internal: sets a mark and then its counter, and returns the value';
 
--- A counter at 0 has been through a crash, or is new, and then its mark is right.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_repair(tick_ms integer, marked_ns bigint) RETURNS bigint
+-- Mostly another caller has just moved the counter, and all is well. A counter at 0 has
+-- been through a crash, or is new, and then its mark is right.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_repair(tick_ms integer, marked_ns bigint, log_cnt bigint) RETURNS bigint
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	counter CONSTANT regclass := @schema@.idgen_portable_counter(tick_ms);
-	past_ms CONSTANT bigint := greatest(marked_ns / 1000000, @schema@.idgen_portable_clock_ms()
-		+ CASE WHEN @schema@.idgen_portable_present_tick(counter) > 0 THEN @schema@.idgen_portable_max_lead_ms() ELSE 0 END);
+	tick CONSTANT bigint := @schema@.idgen_portable_present_tick(counter);
+	past_ms bigint;
 BEGIN
+	IF log_cnt > 0 AND tick = marked_ns / (tick_ms * 1000000) THEN
+		RETURN NULL;
+	END IF;
+	past_ms := greatest(marked_ns / 1000000,
+		@schema@.idgen_portable_clock_ms() + CASE WHEN tick > 0 THEN @schema@.idgen_portable_max_lead_ms() ELSE 0 END);
 	PERFORM @schema@.idgen_portable_write(counter, @schema@.idgen_portable_mark(tick_ms), tick_ms * 1000000,
 		@schema@.idgen_portable_full(past_ms / tick_ms));
 	RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION @schema@.idgen_portable_repair IS 'internal: takes a counter that is not as we left it beyond all its IDs, and returns NULL';
+COMMENT ON FUNCTION @schema@.idgen_portable_repair IS 'internal: takes a counter beyond all its IDs if it is not as we left it; returns NULL';
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_swap(
 	tick_ms integer, from_tick bigint, to_value bigint, marked_ns bigint, log_cnt bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN CASE
-		WHEN (log_cnt > 0 AND @schema@.idgen_portable_present_tick(@schema@.idgen_portable_counter(tick_ms))
-			= marked_ns / (tick_ms * 1000000)) IS NOT TRUE
-		THEN @schema@.idgen_portable_repair(tick_ms, marked_ns)
-		WHEN from_tick = marked_ns / (tick_ms * 1000000)
+	RETURN CASE WHEN log_cnt > 0 AND from_tick = marked_ns / (tick_ms * 1000000)
 		THEN @schema@.idgen_portable_write(@schema@.idgen_portable_counter(tick_ms), @schema@.idgen_portable_mark(tick_ms),
-			tick_ms * 1000000, to_value) END;
+			tick_ms * 1000000, to_value)
+		ELSE @schema@.idgen_portable_repair(tick_ms, marked_ns, log_cnt) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_swap IS 'internal: idgen_portable_set, once it has the lock and has read the mark';
 
 -- Compare and swap. The lock is taken in a block that always rolls back, which releases

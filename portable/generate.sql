@@ -19,10 +19,9 @@ COMMENT ON FUNCTION @schema@.idgen_portable_compose IS 'internal: a counter''s v
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_pack(generator @schema@.idgen_portable_generator, value bigint) RETURNS bigint
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
-	RETURN CASE WHEN @schema@.idgen_portable_tick(value) NOT BETWEEN generator.first_tick AND generator.last_tick
-		THEN @schema@.idgen_portable_refuse_value(generator, value)
-		ELSE @schema@.idgen_portable_compose(value, generator.epoch_tick, generator.time_shift, generator.sequence_shift, generator.node) END;
-COMMENT ON FUNCTION @schema@.idgen_portable_pack IS 'internal: a counter''s value as an ID, if the layout holds its time';
+	RETURN CASE WHEN (@schema@.idgen_portable_tick(value) - generator.epoch_tick) >> generator.time_bits = 0
+		THEN @schema@.idgen_portable_compose(value, generator.epoch_tick, generator.time_shift, generator.sequence_shift, generator.node) END;
+COMMENT ON FUNCTION @schema@.idgen_portable_pack IS 'internal: a counter''s value as an ID; NULL if its time does not fit';
 
 -- The prefix keeps a made-up generator from changing another setting with our rights.
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_last_setting(name text) RETURNS text
@@ -46,12 +45,11 @@ COMMENT ON FUNCTION @schema@.idgen_portable_keep IS 'internal: keeps an ID in a 
 -- The usual case: the default layout, and a value that can be used as it is. PL/pgSQL pays for
 -- each statement and each operator, so this is one expression, with the layout's numbers as
 -- constants. Without its sign bit, a negative lead is too large.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_usual_id(value bigint, resets integer, node bigint) RETURNS bigint
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_usual_id(value bigint, clock_ms bigint, resets integer, node bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
 	RETURN CASE WHEN resets = @schema@.idgen_portable_resets()
 			AND value < 4096::bigint << 42
-			AND (@schema@.idgen_portable_tick(value) - @schema@.idgen_portable_clock_ms()) & 9223372036854775807
-				<= @schema@.idgen_portable_max_lead_ms()
+			AND (@schema@.idgen_portable_tick(value) - clock_ms) & 9223372036854775807 <= @schema@.idgen_portable_max_lead_ms()
 			AND @schema@.idgen_portable_tick(value) BETWEEN 1727712000000 + (1 << 30) AND 1727712000000 + @schema@.idgen_portable_largest(41)
 		THEN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_default',
 			@schema@.idgen_portable_compose(value, 1727712000000, 22, 0, node)) END;
@@ -73,12 +71,21 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_next(generator @schema@.idgen
 AS $$
 DECLARE
 	value bigint := pg_catalog.nextval(@schema@.idgen_portable_counter(generator.tick_ms));
-	id bigint := CASE WHEN generator.setting IS NULL THEN @schema@.idgen_portable_usual_id(value, generator.resets, generator.node) END;
 	clock_ms bigint;
+	id bigint;
 BEGIN
-	IF id IS NOT NULL THEN
-		RETURN id;
-	ELSIF generator.resets OPERATOR(pg_catalog.<>) @schema@.idgen_portable_resets() THEN
+	-- The default layout tries the value as it is, and then one from the clock's tick.
+	WHILE generator.setting IS NULL LOOP
+		id := @schema@.idgen_portable_usual_id(value, coalesce(clock_ms, @schema@.idgen_portable_clock_ms()), generator.resets, generator.node);
+		IF id IS NOT NULL THEN
+			RETURN id;
+		END IF;
+		EXIT WHEN clock_ms IS NOT NULL;
+		clock_ms := @schema@.idgen_portable_clock_ms();
+		value := coalesce(@schema@.idgen_portable_follow_clock(value, 1, clock_ms, 4096, generator.tick_offset), value);
+	END LOOP;
+
+	IF generator.resets OPERATOR(pg_catalog.<>) @schema@.idgen_portable_resets() THEN
 		RETURN @schema@.idgen_portable_refuse_stale();
 	END IF;
 
@@ -87,7 +94,11 @@ BEGIN
 		value := coalesce(@schema@.idgen_portable_follow_clock(value, generator.tick_ms, clock_ms, generator.numbers, generator.tick_offset),
 			@schema@.idgen_portable_take_slowly(generator.tick_ms, generator.numbers, clock_ms));
 	END IF;
+
 	id := @schema@.idgen_portable_pack(generator, value);
+	IF id IS NULL OR id OPERATOR(pg_catalog.<) generator.smallest THEN
+		RETURN @schema@.idgen_portable_refuse_value(generator, value);
+	END IF;
 
 	-- A setting is slow, so the default layout has a sequence to itself.
 	IF generator.setting IS NULL THEN

@@ -42,9 +42,7 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_derive(layout @schema@.idgen_
 	RETURN ROW(layout.tick_ms, 1 << layout.sequence_bits, layout.epoch_ms / layout.tick_ms,
 		layout.time_bits, @schema@.idgen_portable_time_shift(layout), layout.sequence_shift,
 		node, @schema@.idgen_portable_setting_name(layout), layout,
-		layout.epoch_ms / layout.tick_ms + (@schema@.idgen_portable_smallest(layout) >> @schema@.idgen_portable_time_shift(layout)),
-		layout.epoch_ms / layout.tick_ms + @schema@.idgen_portable_largest(layout.time_bits),
-		@schema@.idgen_portable_offset(draw), @schema@.idgen_portable_resets())::@schema@.idgen_portable_generator;
+		@schema@.idgen_portable_smallest(layout), @schema@.idgen_portable_offset(draw), @schema@.idgen_portable_resets())::@schema@.idgen_portable_generator;
 COMMENT ON FUNCTION @schema@.idgen_portable_derive IS 'internal: the generator of a layout and node';
 
 -- IMMUTABLE makes the planner call this. A plan may keep the result: the draw and the

@@ -1,4 +1,3 @@
--- More of a generator: the layout's first and last tick since 1970, and what draw.sql explains.
+-- More of a generator: the layout's smallest ID, and what draw.sql explains.
 
-ALTER TYPE @schema@.idgen_portable_generator
-	ADD ATTRIBUTE first_tick bigint, ADD ATTRIBUTE last_tick bigint, ADD ATTRIBUTE tick_offset bigint, ADD ATTRIBUTE resets integer;
+ALTER TYPE @schema@.idgen_portable_generator ADD ATTRIBUTE smallest bigint, ADD ATTRIBUTE tick_offset bigint, ADD ATTRIBUTE resets integer;

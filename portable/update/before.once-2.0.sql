@@ -6,7 +6,8 @@ ALTER SEQUENCE @schema@.idgen_portable_counter_10ms NO CYCLE;
 ALTER SEQUENCE @schema@.idgen_portable_counter_100ms NO CYCLE;
 ALTER SEQUENCE @schema@.idgen_portable_counter_1000ms NO CYCLE;
 
-DROP FUNCTION @schema@.idgen_portable_follow_clock, @schema@.idgen_portable_move, @schema@.idgen_portable_derive;
+DROP FUNCTION @schema@.idgen_portable_follow_clock, @schema@.idgen_portable_move, @schema@.idgen_portable_derive,
+	@schema@.idgen_portable_defaults;
 
 -- 1.1 stored a configured 0 just as it did its default.
 DO $$

@@ -18,6 +18,14 @@ BEGIN
 		WHERE tree ~ 'funcid [0-9]{5}' AND relkind IN ('i', 'p', 'r') AND relpersistence <> 't' AND pg_has_role(relowner, 'USAGE')
 	LOOP
 		EXECUTE format('ALTER TABLE %s RESET (no_such_option)', relation);
+
+		-- Our own connection had the relation open just then, and lets go of it only in a rollback.
+		BEGIN
+			EXECUTE format('ALTER TABLE %s RESET (no_such_option)', relation);
+			RAISE SQLSTATE 'IDUND';
+		EXCEPTION WHEN SQLSTATE 'IDUND' THEN
+			NULL;
+		END;
 	END LOOP;
 
 	CREATE DOMAIN @schema@.idgen_portable_touch AS integer CHECK (true);

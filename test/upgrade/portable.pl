@@ -48,6 +48,11 @@ is( $node->sql(<<'END', %db), 't|t|0', 'a database that was left at its default 
 	RETURNING snowflake_worker(id) > 128, id > (SELECT max(id) FROM orders), (SELECT snowflake_worker(min(id)) FROM orders)
 END
 
+$node->stop('immediate');
+$node->start;
+is($node->sql(q{INSERT INTO orders DEFAULT VALUES RETURNING id > (SELECT max(id) FROM orders), short > (SELECT max(short) FROM orders)}, %db),
+	't|t', 'also after a crash');
+
 %db = old_database('configured', 'CALL idgen_portable_configure(7, 2); GRANT EXECUTE ON FUNCTION idgen_advance TO pg_monitor');
 $node->install(%db);
 is($node->sql(q{SELECT worker_id, datacenter_id, has_function_privilege('pg_monitor', 'idgen_advance(timestamptz)', 'EXECUTE') FROM idgen_status}, %db),

@@ -77,7 +77,7 @@ my $mark = newest();
 set_clock_behind(0);
 $node->sql('ALTER SEQUENCE idgen_portable_counter_1ms CACHE 3');
 start_clients('--transactions=40')->();
-$node->sql('ALTER SEQUENCE idgen_portable_counter_1ms CACHE 1');
+$node->sql('ALTER SEQUENCE idgen_portable_counter_1ms CACHE 1 RESTART');
 ids_hold($mark, 'a counter that was given a cache');
 
 for my $round (1 .. 3)

@@ -137,7 +137,7 @@ my $token = $node->sql(<<'END', %tools);
 	CREATE TABLE users (id serial PRIMARY KEY, invitation text DEFAULT snowflake_to_token(snowflake_generate(), 'invite', sha256('key')));
 	CREATE TABLE events (id bigint PRIMARY KEY DEFAULT snowflake_generate(), user_id integer REFERENCES users) PARTITION BY RANGE (id);
 	INSERT INTO users DEFAULT VALUES;
-	SELECT count(*) FROM idgen_create_partitions('events', '1 day', until => now() + '10 days') \gset
+	SELECT count(*) FROM idgen_create_partitions('events', step => '1 day', since => now(), until => now() + '10 days') \gset
 	SELECT count(*) FROM snowflake_convert('users', 'id', dry_run => false) \gset
 	CREATE FUNCTION user_of(token text) RETURNS bigint LANGUAGE sql AS $$ SELECT snowflake_from_token(token, 'user', sha256('key')) $$;
 	CREATE VIEW public_users AS SELECT snowflake_to_token(id, 'user', sha256('key')) AS token FROM users;
@@ -150,7 +150,7 @@ is( $node->sql(<<"END", %tools), "1\nt|t\nt\nt", 'tokens, converted keys and par
 	INSERT INTO users DEFAULT VALUES RETURNING id, invitation \\gset
 	SELECT lastval() = :id, snowflake_from_token(:'invitation', 'invite', sha256('key')) IS NOT NULL;
 	INSERT INTO events (user_id) VALUES (:id) RETURNING true;
-	SELECT count(*) BETWEEN 1 AND 3 FROM idgen_create_partitions('events', '1 day', until => now() + '12 days')
+	SELECT count(*) BETWEEN 1 AND 3 FROM idgen_create_partitions('events', step => '1 day', since => now(), until => now() + '12 days')
 END
 
 # Each length of tick on its own, with the clock set back after its newest ID.
