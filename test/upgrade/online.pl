@@ -17,14 +17,13 @@ $node->sql(q{
 	CREATE TABLE users (id serial PRIMARY KEY); CREATE TABLE orders (id serial, user_id int REFERENCES users);
 	INSERT INTO users DEFAULT VALUES; INSERT INTO orders (user_id) VALUES (1)});
 
-for my $case ([ prepare => 'users, orders', cancel_line($key) ], [ swap => 'orders', online_line($key) ])
+for my $case ([ prepare => 'public.users, public.orders', cancel_line($key) ], [ swap => 'public.orders', online_line($key) ])
 {
 	my ($phase, $tables, $remedy) = @$case;
 
 	is(gexec($node, up_to(online_line($key), $phase)), '', "1.1 converts up to phase $phase");
 	install_new();
-	like($node->error_of('ALTER EXTENSION idgen UPDATE'), qr/55000: .* is unfinished.*work in \Q@{[ $tables =~ s/(\w+)/public.$1/gr ]}\E[.]/s,
-		'the update then refuses');
+	like($node->error_of('ALTER EXTENSION idgen UPDATE'), qr/55000: .* is unfinished.*work in \Q$tables\E[.]/s, 'the update then refuses');
 	install_old('1.1');
 	is(gexec($node, $remedy), '', 'and 1.1 can settle it');
 }
