@@ -16,14 +16,14 @@ SELECT * FROM orders WHERE snowflake_time(id) BETWEEN '2025-01-01' AND '2025-02-
 EXPLAIN (COSTS OFF)
 SELECT * FROM orders WHERE snowflake_time(id) > now() - interval '1 hour' ORDER BY snowflake_time(id) DESC LIMIT 10;
 
--- A layout that is not the column's does not go unnoticed.
-SELECT count(*) FROM orders WHERE snowflake_time(id, 'twitter') > now() - interval '1 hour';
+-- An old serial key is no ID, so a job that deletes by age leaves its row alone.
+SELECT snowflake_time(42) IS NULL AS unknown_age;
 
 -- Other systems' IDs decode too.
 SELECT * FROM snowflake_decode(175928847299117063, 'discord');
 SELECT name, ends_at::date, workers, ids_per_second, js_safe FROM snowflake_layouts;
 
--- Flakes have 128 bits, and need no worker ID.
+-- Flakes have 128 bits, enough to keep any number of servers apart.
 CREATE TABLE events (id flake PRIMARY KEY DEFAULT flake_generate());
 INSERT INTO events DEFAULT VALUES RETURNING id, id::uuid AS as_uuid, (flake_decode(id)).*;
 
@@ -33,3 +33,6 @@ FROM unnest(ARRAY[uuid_v7(), uuid_v4(), uuid_v5(uuid_namespace('dns'), 'example.
 
 -- Short text for URLs, and ULIDs.
 SELECT snowflake_to_text(min(id), 'base62') AS base62, uuid_to_text(uuid_v7(), 'base32') AS ulid FROM orders;
+
+-- Nothing here needs attention.
+SELECT * FROM idgen_check();

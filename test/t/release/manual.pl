@@ -1,6 +1,6 @@
 
 # Runs the SQL examples of the README and the manual, each page from top to
-# bottom in one psql session on a new server.
+# bottom in one psql session on a new server, where idgen has its defaults.
 #
 # An example is a block fenced as "sql". A block fenced as "text" right after it
 # must be among what it prints, give or take spaces, rules and row counts; there,
@@ -45,13 +45,14 @@ for my $page ('README.md', glob 'docs/*.md')
 {
 	my @examples = examples($page) or next;
 	my $script = join "\n\\echo $MARK\n", map { $_->[0] } @examples;
-	my $node = IdgenNode->create(basename($page, '.md'), conf => "timezone = 'UTC'");
+	my $node = IdgenNode->create(basename($page, '.md'), conf => "timezone = 'UTC'\nidgen.worker_id = -1");
 	my $output;
 
 	$node->sql('DROP EXTENSION idgen') if $script =~ /^CREATE EXTENSION idgen/m;
 	ok( IPC::Run::run([ 'psql', '-Xq', '-v', 'ON_ERROR_STOP=1', '-f', '-', $node->connstr('postgres') ], '<', \$script, '>&', \$output),
 		"the examples in $page run")
 	  or diag(substr $output, -1000);
+	unlike($output, qr/WARNING/, 'the tour gives no warning') if $page eq 'README.md';
 	$node->stop('immediate');
 	$node->clean_node;
 
