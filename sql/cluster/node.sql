@@ -1,4 +1,4 @@
--- A node: what asks the coordinator. src/cluster/coordinator.c says as whom.
+-- A node: what asks the coordinator. src/cluster/libpq/call.c says as whom.
 
 CREATE FUNCTION sequencer_nextval(name pg_catalog.text) RETURNS bigint
 	AS 'MODULE_PATHNAME', 'idgen_sequencer_nextval' LANGUAGE c VOLATILE PARALLEL UNSAFE

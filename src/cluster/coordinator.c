@@ -1,51 +1,25 @@
 /*
  * coordinator.c
- *		Calling idgen's functions on the coordinator.
- *
- * We connect as the owner of the foreign server, with that role's mapping.  A
- * caller thus needs no credentials, and a role that makes its own server gains
- * nothing, because it is held to the rules that dblink has for that role.
- *
- * Each call has a connection of its own.  Calls are rare, and a connection kept
- * for each of our backends would use up the coordinator's.
+ *		Finding the coordinator, and taking turns to call it.
  */
 #include "postgres.h"
 
 #include "compat.h"
 
-#include <unistd.h>
-
 #include "access/htup_details.h"
 #include "access/xact.h"
-#include "access/xlog.h"
 #include "catalog/pg_foreign_server.h"
 #include "common/hashfn.h"
 #include "miscadmin.h"
-#include "postmaster/postmaster.h"
-#include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
+#include "utils/resowner.h"
 #include "utils/syscache.h"
+#include "utils/timeout.h"
+#include "utils/timestamp.h"
 
 #include "cluster/coordinator.h"
-#include "cluster/coordinator_try.h"
-#include "cluster/remote.h"
 #include "runtime/guc.h"
-
-/*
- * The coordinator must commit synchronously, or a crash could take back what it
- * has granted.  The lock time-out is for a deadlock with our own caller, which
- * neither server can detect.
- */
-#define BEGIN_AND_FIND_SCHEMA                                                  \
-	"BEGIN ISOLATION LEVEL READ COMMITTED; "                                   \
-	"SET LOCAL search_path = pg_catalog, pg_temp; "                            \
-	"SET LOCAL lock_timeout = '2s'; "                                          \
-	"SELECT set_config('synchronous_commit', "                                 \
-	"CASE current_setting('synchronous_commit') "                              \
-	"WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true); "           \
-	"SELECT (SELECT extnamespace::regnamespace FROM pg_extension "             \
-	"WHERE extname = 'idgen')"
+#include "util/turn_lock.h"
 
 /*
  * A row's xmin changes with each transaction that changes the row, but one
@@ -80,25 +54,6 @@ coordinator_find(Coordinator *coordinator)
 	return true;
 }
 
-/*
- * We call nothing of the wrapper's.  But a database's owner may install idgen,
- * and only a superuser can let a role use one of these two, which is how they
- * agree that the role may open connections.  The wrappers' validators also
- * decide which options may stand where.
- */
-static void
-check_wrapper(const ForeignServer *server)
-{
-	const char *wrapper = GetForeignDataWrapper(server->fdwid)->fdwname;
-
-	if (strcmp(wrapper, "postgres_fdw") != 0 && strcmp(wrapper, "dblink_fdw") != 0)
-		ereport(ERROR,
-				errcode(ERRCODE_WRONG_OBJECT_TYPE),
-				errmsg("foreign server \"%s\" cannot lead to a coordinator", server->servername),
-				errdetail("Its foreign-data wrapper is \"%s\".", wrapper),
-				errhint("Create it with the wrapper postgres_fdw or dblink_fdw."));
-}
-
 Coordinator
 coordinator_require(void)
 {
@@ -128,163 +83,18 @@ coordinator_require(void)
 			errhint("Run CREATE SERVER, with the wrapper postgres_fdw or dblink_fdw, and CREATE USER MAPPING in this database."));
 }
 
-/* libpq's message can quote the user mapping, so not everyone may read it. */
-static void
-report_no_connection(const ForeignServer *server, const char *reason)
-{
-	ereport(ERROR,
-			errcode(ERRCODE_SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION),
-			errmsg("could not connect to coordinator \"%s\"",
-				   server->servername),
-			has_privs_of_role(GetUserId(), server->owner)
-				? errdetail_internal("%s", reason)
-				: errdetail("The reason is shown to the foreign server's owner, and in the server log."),
-			errdetail_log("%s", reason),
-			errhint("Check that it is running, and check the foreign server and the user mapping for its owner, \"%s\".",
-					GetUserNameFromId(server->owner, false)));
-}
-
-static void
-report_remote_error(const ForeignServer *server, const RemoteReply *cause)
-{
-	int category = ERRCODE_TO_CATEGORY(cause->sqlerrcode);
-	const char *hint = cause->hint;
-
-	/* These include a cancel on the coordinator, which must not look like ours. */
-	if (category == ERRCODE_CONNECTION_EXCEPTION ||
-		category == ERRCODE_OPERATOR_INTERVENTION)
-		ereport(ERROR,
-				errcode(ERRCODE_CONNECTION_FAILURE),
-				errmsg("coordinator \"%s\" broke off the request",
-					   server->servername),
-				errdetail_internal("%s", cause->message),
-				errhint("Check that it is running, then try again."));
-
-	if (cause->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE)
-		hint = "End the transaction that changed the sequencer or the workers on the coordinator; it may be this one.";
-	else if (cause->sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE)
-		hint = "On the coordinator, grant the mapped role USAGE on idgen's schema and EXECUTE on sequencer_grant, idgen_register_worker and idgen_lease_worker.";
-	else if (cause->sqlerrcode == ERRCODE_READ_ONLY_SQL_TRANSACTION)
-		hint = "Point the foreign server at the coordinator's primary.";
-
-	ereport(ERROR,
-			errcode(cause->sqlerrcode),
-			errmsg_internal("%s", cause->message),
-			cause->detail ? errdetail_internal("%s", cause->detail) : 0,
-			hint ? errhint("%s", hint) : 0,
-			errcontext("on coordinator \"%s\"", server->servername));
-}
-
-static void
-check_reply(const ForeignServer *server, const RemoteReply *reply)
-{
-	if (reply->status == REMOTE_TIMED_OUT)
-		coordinator_timed_out(reply->message);
-	if (reply->status == REMOTE_FAILED)
-		report_remote_error(server, reply);
-}
-
-#define REMOTE_FUNCTION(type, name)                                            \
-	((type *) load_external_function(REMOTE_MODULE, name, true, NULL))
-
-static void
-connect_and_call(const ForeignServer *server, CoordinatorCall *call)
-{
-	RemoteConnectFunction *remote_connect =
-		REMOTE_FUNCTION(RemoteConnectFunction, "idgen_remote_connect");
-	RemoteQueryFunction *remote_query = REMOTE_FUNCTION(RemoteQueryFunction,
-														"idgen_remote_query");
-	RemoteCommitFunction *remote_commit = REMOTE_FUNCTION(RemoteCommitFunction,
-														  "idgen_remote_commit");
-	Deadline deadline = coordinator_deadline();
-	RemoteConn *conn = NULL;
-	RemoteReply reply;
-
-	check_wrapper(server);
-	reply = remote_connect(server, deadline, &conn);
-	if (reply.status == REMOTE_FAILED)
-		report_no_connection(server, reply.message);
-	check_reply(server, &reply);
-
-	reply = remote_query(conn, BEGIN_AND_FIND_SCHEMA, deadline);
-	check_reply(server, &reply);
-	if (reply.value == NULL)
-		ereport(ERROR,
-				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("idgen is not installed on coordinator \"%s\"",
-					   server->servername),
-				errhint("Run CREATE EXTENSION idgen there, or correct the foreign server's dbname."));
-
-	reply = remote_commit(conn,
-						  psprintf("SELECT %s FROM %s.%s AS answer",
-								   call->select_list, reply.value, call->function),
-						  call->args, call->nargs, call->columns,
-						  call->ncolumns, deadline);
-	check_reply(server, &reply);
-}
-
-/* Copies the columns to where they will outlive the current memory context. */
-static void
-keep_columns(CoordinatorCall *call, MemoryContext memory)
-{
-	for (int i = 0; i < call->ncolumns; i++)
-	{
-		if (call->columns[i] == NULL)
-			elog(ERROR, "coordinator \"%s\" answered null", idgen_coordinator);
-		call->columns[i] = MemoryContextStrdup(memory, call->columns[i]);
-	}
-}
-
 /*
- * Deleting the memory context closes the connection; after an error, the
- * rollback in coordinator_try() does that.
+ * Loading libpq would slow down every connection's first ID, so the code that
+ * needs it is a module of its own.
  */
 void
-coordinator_exec(Oid server, CoordinatorCall *call)
+coordinator_call(Oid server, CoordinatorCall *call, Deadline deadline)
 {
-	MemoryContext connection = AllocSetContextCreate(CurTransactionContext,
-													 "idgen coordinator call",
-													 ALLOCSET_SMALL_SIZES);
-	MemoryContext caller = MemoryContextSwitchTo(connection);
+	CallFunction *remote_call =
+		(CallFunction *) load_external_function("$libdir/idgen_libpq",
+												"idgen_remote_call", true, NULL);
 
-	connect_and_call(GetForeignServer(server), call);
-	keep_columns(call, caller);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(connection);
-}
-
-typedef struct CallArgs
-{
-	Oid server;
-	CoordinatorCall *call;
-	MemoryContext memory; /* for the columns */
-} CallArgs;
-
-static void
-run_call(void *arg)
-{
-	CallArgs *args = arg;
-
-	coordinator_exec(args->server, args->call);
-	keep_columns(args->call, args->memory);
-}
-
-void
-coordinator_call(CoordinatorCall *call)
-{
-	CallArgs args = {.server = coordinator_require().server,
-					 .call = call,
-					 .memory = CurrentMemoryContext};
-	ErrorData *error = coordinator_try(COORDINATOR_TIMEOUT_MS, run_call, &args);
-
-	if (error != NULL)
-		ReThrowError(error);
-}
-
-char *
-number_argument(int64 number)
-{
-	return psprintf(INT64_FORMAT, number);
+	remote_call(server, call, deadline);
 }
 
 int64
@@ -299,18 +109,81 @@ number_column(const char *column, int64 min, int64 max)
 	return number;
 }
 
-/*
- * How this server introduces itself.  A clone has the same system identifier,
- * and anything we could store, so only the host and port tell it from its
- * original.
- */
-char *
-this_server_name(void)
+/* Lowers a time limit to half of what is left of one of the server's time-outs. */
+static long
+stay_clear_of(TimeoutId timeout, long limit_ms)
 {
-	char host[256] = {0};
+	long left_ms;
 
-	if (gethostname(host, sizeof(host) - 1) != 0)
-		elog(ERROR, "could not get the host name: %m");
-	return psprintf("%s:%d/" UINT64_FORMAT, host, PostPortNumber,
-					GetSystemIdentifier());
+	if (!get_timeout_active(timeout))
+		return limit_ms;
+	left_ms = TimestampDifferenceMilliseconds(GetCurrentTimestamp(),
+											  get_timeout_finish_time(timeout));
+	return Min(left_ms / 2, limit_ms);
+}
+
+/* A call that could be put off must not run its caller into a time-out. */
+static long
+spare_time_ms(void)
+{
+	long limit_ms = stay_clear_of(STATEMENT_TIMEOUT, COORDINATOR_TIMEOUT_MS);
+
+#ifdef HAVE_TRANSACTION_TIMEOUT
+	limit_ms = stay_clear_of(TRANSACTION_TIMEOUT, limit_ms);
+#endif
+	return limit_ms;
+}
+
+/*
+ * Runs "work" under a turn lock, in a subtransaction whose rollback frees the
+ * lock and the work's memory.  Returns NULL, or the error that ended the work.
+ * A cancel is thrown instead: the work's waits end by its deadline, so a cancel
+ * comes from the user or from statement_timeout.
+ *
+ * Work that is "early" could be put off, and is left to whoever has the turn.
+ * Other work waits for it, with the time already running.  That wait needs no
+ * limit of its own, since all who are ahead in the queue have earlier deadlines.
+ */
+ErrorData *
+coordinator_try(const LOCKTAG *turn, bool early, void (*work)(void *, Deadline),
+				void *arg)
+{
+	Deadline deadline = deadline_after(early ? spare_time_ms()
+											 : COORDINATOR_TIMEOUT_MS);
+	MemoryContext caller = CurrentMemoryContext;
+	ResourceOwner owner = CurrentResourceOwner;
+	ErrorData *volatile error = NULL;
+
+	BeginInternalSubTransaction(NULL);
+	PG_TRY();
+	{
+		if (take_turn(turn, !early))
+			work(arg, deadline);
+	}
+	PG_CATCH();
+	{
+		MemoryContextSwitchTo(caller);
+		error = CopyErrorData();
+		FlushErrorState();
+	}
+	PG_END_TRY();
+	RollbackAndReleaseCurrentSubTransaction();
+	MemoryContextSwitchTo(caller);
+	CurrentResourceOwner = owner;
+
+	if (error != NULL && error->sqlerrcode == ERRCODE_QUERY_CANCELED)
+		ReThrowError(error);
+	CHECK_FOR_INTERRUPTS();
+	return error;
+}
+
+/* For early work, whose caller still gets its ID. */
+void
+coordinator_log_failure(const char *task, const ErrorData *error)
+{
+	ereport(LOG_SERVER_ONLY,
+			errcode(error->sqlerrcode),
+			errmsg("could not %s: %s", task, error->message),
+			error->detail_log ? errdetail_log("%s", error->detail_log) : 0,
+			error->hint ? errhint("%s", error->hint) : 0);
 }

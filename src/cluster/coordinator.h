@@ -7,6 +7,8 @@
 
 #include "storage/lock.h"
 
+#include "cluster/deadline.h"
+
 #define COORDINATOR_TIMEOUT_MS 5000
 
 /* A foreign server as it is defined now.  Any change gives it a new version. */
@@ -19,9 +21,10 @@ typedef struct Coordinator
 #define MAX_CALL_VALUES 10
 
 /*
- * A call of one of idgen's functions on the coordinator.  Nodes and their
- * coordinator are updated in any order, so those functions keep their arguments
- * and results from release to release.
+ * Nodes and their coordinator are updated in any order, so the functions that
+ * they call keep their arguments and results from release to release.  So does
+ * this struct: a backend can load idgen_libpq, which reads it, long after the
+ * main library, and so from a later release.
  */
 typedef struct CoordinatorCall
 {
@@ -33,30 +36,21 @@ typedef struct CoordinatorCall
 	char *columns[MAX_CALL_VALUES]; /* filled in, never with NULL */
 } CoordinatorCall;
 
+/* Returns once the call has committed. */
+typedef void CallFunction(Oid server, CoordinatorCall *call, Deadline deadline);
+
 extern bool coordinator_find(Coordinator *coordinator);
 extern Coordinator coordinator_require(void);
-
-/* Returns once the call has committed. */
-extern void coordinator_call(CoordinatorCall *call);
-
-/* Numbers as a call's arguments and columns.  One out of range is an error. */
-extern char *number_argument(int64 number);
+extern CallFunction coordinator_call;
 extern int64 number_column(const char *column, int64 min, int64 max);
+#define number_argument(number) psprintf(INT64_FORMAT, (int64) (number))
 
-/*
- * Runs "work" in a subtransaction that is always rolled back, which frees its
- * locks and memory.  Returns NULL, or the error that ended the work; a cancel
- * or statement_timeout is thrown instead.  The time limit applies to the waits
- * in coordinator_lock() and coordinator_exec(), which only "work" may call.
- * Calls do not nest.
- */
-extern ErrorData *coordinator_try(int timeout_ms, void (*work)(void *), void *arg);
-extern void coordinator_lock(const LOCKTAG *tag);
-extern void coordinator_exec(Oid server, CoordinatorCall *call);
+extern ErrorData *coordinator_try(const LOCKTAG *turn, bool early,
+								  void (*work)(void *, Deadline), void *arg);
+extern void coordinator_log_failure(const char *task, const ErrorData *error);
 
-/* The time limit for a call that could be put off. */
-extern int coordinator_spare_time_ms(void);
-
+/* registry.c */
+extern char *registry_name(const text *given);
 extern char *this_server_name(void);
 
 #endif /* IDGEN_COORDINATOR_H */

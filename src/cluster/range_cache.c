@@ -65,22 +65,17 @@ find_slot(RangeCache *table, const SequencerKey *key)
 }
 
 static RangeSlot *
-stalest_slot(RangeCache *table)
-{
-	RangeSlot *stalest = &table->slots[0];
-
-	for (int i = 1; i < table->used; i++)
-		if (table->slots[i].ranges.latest.asked_at <
-			stalest->ranges.latest.asked_at)
-			stalest = &table->slots[i];
-	return stalest;
-}
-
-static RangeSlot *
 add_slot(RangeCache *table, const SequencerKey *key)
 {
-	RangeSlot *slot = table->used < RANGE_SLOTS ? &table->slots[table->used++]
-												: stalest_slot(table);
+	RangeSlot *slot = &table->slots[0];
+
+	if (table->used < RANGE_SLOTS)
+		slot = &table->slots[table->used++];
+	else
+		for (int i = 1; i < RANGE_SLOTS; i++)
+			if (table->slots[i].ranges.latest.asked_at <
+				slot->ranges.latest.asked_at)
+				slot = &table->slots[i];
 
 	SpinLockAcquire(&slot->mutex);
 	slot->slot_generation++;
@@ -101,29 +96,19 @@ copy_ranges(RangeSlot *slot)
 	return ranges;
 }
 
+/* If there is a slot and "copy" is not NULL, also copies its ranges. */
 RangeSlotRef
-range_cache_find(const SequencerKey *key)
+range_cache_find(const SequencerKey *key, HeldRanges *copy)
 {
 	RangeCache *table = lock_table(LW_SHARED);
 	RangeSlotRef ref = {.slot = find_slot(table, key)};
 
 	if (ref.slot != NULL)
 		ref.slot_generation = ref.slot->slot_generation;
+	if (ref.slot != NULL && copy != NULL)
+		*copy = copy_ranges(ref.slot);
 	LWLockRelease(&table->lock);
 	return ref;
-}
-
-/* Returns false if we hold no record of that sequencer. */
-bool
-range_cache_read(const SequencerKey *key, HeldRanges *ranges)
-{
-	RangeCache *table = lock_table(LW_SHARED);
-	RangeSlot *slot = find_slot(table, key);
-
-	if (slot != NULL)
-		*ranges = copy_ranges(slot);
-	LWLockRelease(&table->lock);
-	return slot != NULL;
 }
 
 /* Makes a grant the prefetched range.  It must lie above all earlier ones. */
@@ -160,31 +145,7 @@ range_cache_discard(const SequencerKey *key)
 	LWLockRelease(&table->lock);
 }
 
-/* Copies of the keys that differ from this one only in their coordinator. */
-List *
-range_cache_namesakes(const SequencerKey *key)
-{
-	RangeCache *table = lock_table(LW_SHARED);
-	List *copies = NIL;
-
-	for (int i = 0; i < table->used; i++)
-	{
-		const SequencerKey *other = &table->slots[i].key;
-		SequencerKey *copy;
-
-		if (other->database != key->database ||
-			strcmp(NameStr(other->name), NameStr(key->name)) != 0 ||
-			memcmp(other, key, sizeof(SequencerKey)) == 0)
-			continue;
-		copy = palloc(sizeof(SequencerKey));
-		*copy = *other;
-		copies = lappend(copies, copy);
-	}
-	LWLockRelease(&table->lock);
-	return copies;
-}
-
-/* Copies of the slots that this database has filled from that coordinator. */
+/* Copies of this database's slots: those of one coordinator, or with NULL all. */
 List *
 range_cache_list(const Coordinator *coordinator)
 {
@@ -197,7 +158,8 @@ range_cache_list(const Coordinator *coordinator)
 		RangeSlot *copy;
 
 		if (slot->key.database != MyDatabaseId ||
-			memcmp(&slot->key.coordinator, coordinator, sizeof(Coordinator)) != 0)
+			(coordinator != NULL && memcmp(&slot->key.coordinator, coordinator,
+										   sizeof(Coordinator)) != 0))
 			continue;
 		copy = palloc(sizeof(RangeSlot));
 		*copy = (RangeSlot){.key = slot->key, .ranges = copy_ranges(slot)};

@@ -74,12 +74,13 @@ typedef enum RangeResult
 	RANGE_EMPTY
 } RangeResult;
 
-extern RangeSlotRef range_cache_find(const SequencerKey *key);
-extern bool range_cache_read(const SequencerKey *key, HeldRanges *ranges);
+extern RangeSlotRef range_cache_find(const SequencerKey *key, HeldRanges *copy);
 extern void range_cache_add(const SequencerKey *key, const RangeGrant *grant);
 extern void range_cache_discard(const SequencerKey *key);
-extern List *range_cache_namesakes(const SequencerKey *key);
 extern List *range_cache_list(const Coordinator *coordinator);
+
+/* range_fetch.c */
+extern void range_fetch(const SequencerKey *key, bool early);
 
 /* Sets *id only if the answer is RANGE_OK. */
 static inline RangeResult

@@ -14,8 +14,7 @@
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
-#include "cluster/range_fetch.h"
-#include "cluster/registry_name.h"
+#include "cluster/range_cache.h"
 #include "runtime/guc.h"
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
@@ -70,7 +69,7 @@ resolve(CallSite *site, const text *name)
 	namestrcpy(&site->coordinator, idgen_coordinator);
 	site->name_length = length <= NAMEDATALEN ? length : -1;
 	memcpy(site->name, VARDATA_ANY(name), Min(length, NAMEDATALEN));
-	site->ref = range_cache_find(&key);
+	site->ref = range_cache_find(&key, NULL);
 	return key;
 }
 
@@ -86,19 +85,12 @@ next_id_slowly(CallSite *site, const text *name, bool prefetch_due)
 	{
 		SequencerKey key = resolve(site, name);
 		int64 id;
+		RangeResult answer = prefetch_due ? RANGE_PREFETCH_DUE
+										  : range_cache_take(site->ref, &id);
 
-		switch (prefetch_due ? RANGE_PREFETCH_DUE
-							 : range_cache_take(site->ref, &id))
-		{
-			case RANGE_OK:
-				return id;
-			case RANGE_PREFETCH_DUE:
-				range_prefetch(&key);
-				break;
-			case RANGE_EMPTY:
-				range_fetch(&key);
-				break;
-		}
+		if (answer == RANGE_OK)
+			return id;
+		range_fetch(&key, answer == RANGE_PREFETCH_DUE);
 	}
 }
 

@@ -19,7 +19,7 @@
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
 #include "worker/flake_worker.h"
-#include "worker/lease_cache.h"
+#include "worker/lease.h"
 #include "worker/worker_id.h"
 
 /*

@@ -9,10 +9,10 @@
  *
  * A server holds one lease from a coordinator.  If the worker is too large for
  * some layout, it leases a smaller one, which then serves every layout.  It
- *goes on asking as if for that layout, because the coordinator keeps spans
- *short where a layout's workers are scarce.
+ * goes on asking as if for that layout, because the coordinator keeps spans
+ * short where a layout's workers are scarce.
  *
- * One backend at a time talks to the coordinator, under a heavyweight lock, and
+ * One backend at a time talks to the coordinator, under a turn lock, and
  * only that backend writes the lease's state.  It starts when half of the span
  * is left, so that the others can carry on.
  */
@@ -36,7 +36,9 @@
 
 /*
  * A restart abandons its lease, which blocks the worker until it ends.  So the
- * first span is short, and doubles with each extension, up to idgen.lease.
+ * first span is short, and doubles with each extension, up to idgen.lease.  It
+ * starts anew after a long pause, when the coordinator no longer knows how many
+ * servers there are.
  */
 #define FIRST_SPAN_MS 4000
 
@@ -50,6 +52,7 @@ typedef struct LeaseNeed
 {
 	Oid server;
 	const char *address;
+	int slot;
 	int largest; /* the largest worker that its layout holds */
 	int asked;	 /* the same for the narrowest layout that the lease serves */
 	int64 id_ms;
@@ -126,25 +129,33 @@ seconds_column(const char *column, int64 min_ms, int64 max_ms)
 		   MS_PER_SECOND;
 }
 
-static Lease
-ask_coordinator(const LeaseNeed *need, const LeaseState *state, int64 span_ms)
+/*
+ * We name our lease, for the coordinator to extend it or to notice that it has
+ * forgotten it.  Not if a wrong clock put it out of reach, though, nor once
+ * every lease that could be forgotten with it has ended.
+ */
+static bool
+is_worth_naming(const Lease *lease, const LeaseNeed *need)
+{
+	return lease->worker != 0 && lease->since_ms <= latest_start_ms(need) &&
+		   clock_now_ms() <= lease->until_ms + idgen_lease_seconds * MS_PER_SECOND;
+}
+
+/* Puts the answer in *state. */
+static void
+ask_coordinator(const LeaseNeed *need, LeaseState *state, Deadline deadline)
 {
 	const Lease *held = &state->lease;
+	bool holds = is_worth_naming(held, need);
 	int64 now_ms = clock_now_ms();
 	int64 latest_ms = latest_start_ms(need);
-
-	/*
-	 * We name our lease, for the coordinator to extend it or to notice that it
-	 * has forgotten it.  Not if a wrong clock put it out of reach, though, nor
-	 * once every lease that could be forgotten with it has ended.
-	 */
-	bool holds = held->worker != 0 && held->since_ms <= latest_ms &&
-				 now_ms <= held->until_ms + idgen_lease_seconds * MS_PER_SECOND;
+	int64 span_ms = Min(Max(holds ? state->span_ms * 2 : 0, FIRST_SPAN_MS),
+						idgen_lease_seconds * MS_PER_SECOND);
 	CoordinatorCall call =
 		{.function = "idgen_lease_worker($1::text, $2::bigint, $3::integer, $4::bigint, $5::bigint, $6::bigint, "
 					 "$7::integer, $8::bigint, $9::bigint, $10::bigint)",
 		 .nargs = 10,
-		 .args = {this_server_name(), number_argument((int64) state->request),
+		 .args = {this_server_name(), number_argument(state->request),
 				  number_argument(need->asked),
 				  seconds_argument(Min(need->id_ms, now_ms)),
 				  seconds_argument(Max(need->id_ms, now_ms) + span_ms +
@@ -158,60 +169,35 @@ ask_coordinator(const LeaseNeed *need, const LeaseState *state, int64 span_ms)
 						"split_part(answer, ' ', 3), split_part(answer, ' ', 4)",
 		 .ncolumns = 4};
 
-	coordinator_exec(need->server, &call);
-	return (Lease){.worker = (int) number_column(call.columns[0], 1, need->asked),
-				   .since_ms = seconds_column(call.columns[1], 0, latest_ms),
-				   .until_ms = seconds_column(call.columns[2],
-											  need->id_ms + MS_PER_SECOND,
-											  PG_INT64_MAX / 2),
-				   .timeline = number_column(call.columns[3], 1, PG_UINT32_MAX)};
+	coordinator_call(need->server, &call, deadline);
+	state->lease =
+		(Lease){.worker = (int) number_column(call.columns[0], 1, need->asked),
+				.since_ms = seconds_column(call.columns[1], 0, latest_ms),
+				.until_ms = seconds_column(call.columns[2],
+										   need->id_ms + MS_PER_SECOND,
+										   PG_INT64_MAX / 2),
+				.timeline = number_column(call.columns[3], 1, PG_UINT32_MAX)};
+	state->span_ms = span_ms;
+
+	/* The coordinator may have granted less. */
+	state->extend_at_ms = state->lease.until_ms -
+						  Min(span_ms, state->lease.until_ms - need->id_ms) / 2;
+	state->request = 0;
+	state->failure[0] = '\0';
 }
 
-/*
- * Nothing else locks this catalog outside a database.  It is a page lock
- * because Citus takes any other wait within one distributed transaction for a
- * deadlock.
- */
-static LOCKTAG
-request_lock_tag(const LeaseRef *ref)
-{
-	LOCKTAG tag;
-
-	SET_LOCKTAG_PAGE(tag, InvalidOid, ForeignServerRelationId, ref->slot);
-	return tag;
-}
-
-/* Returns false if the caller can go on without a request of its own. */
-static bool
-take_turn(const LeaseNeed *need, LeaseRef *ref)
-{
-	LOCKTAG tag;
-	int slot;
-
-	lease_cache_read(need->address, need->largest, ref);
-	slot = ref->slot;
-	tag = request_lock_tag(ref);
-	if (!can_serve(&ref->state.lease, need))
-		coordinator_lock(&tag);
-	else if (LockAcquire(&tag, ExclusiveLock, false, true) == LOCKACQUIRE_NOT_AVAIL)
-		return false;
-
-	/* The lock's last holder may have done the work. */
-	lease_cache_read(need->address, need->largest, ref);
-	return ref->slot == slot && (!can_serve(&ref->state.lease, need) ||
-								 need->id_ms >= ref->state.extend_at_ms);
-}
-
-/* Runs under coordinator_try(), which releases the lock. */
 static void
-request_lease(void *arg)
+request_in_turn(void *arg, Deadline deadline)
 {
 	const LeaseNeed *need = arg;
 	LeaseRef ref;
 	LeaseState *state = &ref.state;
-	int64 span_ms;
+	bool serves;
 
-	if (!take_turn(need, &ref))
+	/* The lock's last holder may have done the work. */
+	lease_cache_read(need->address, need->largest, &ref);
+	serves = can_serve(&state->lease, need);
+	if (ref.slot != need->slot || (serves && need->id_ms < state->extend_at_ms))
 		return;
 
 	/*
@@ -221,33 +207,31 @@ request_lease(void *arg)
 	 */
 	while (state->request == 0)
 		state->request = random_word() >> 1;
-	if (can_serve(&state->lease, need))
+	if (serves)
 		state->extend_at_ms = need->id_ms +
 							  (state->lease.until_ms - need->id_ms + 1) / 2;
 	if (!lease_cache_write(&ref))
 		return;
 
-	span_ms = Min(Max(state->span_ms * 2, FIRST_SPAN_MS),
-				  idgen_lease_seconds * MS_PER_SECOND);
-	state->lease = ask_coordinator(need, state, span_ms);
-	state->span_ms = span_ms;
-
-	/* The coordinator may have granted less. */
-	state->extend_at_ms = state->lease.until_ms -
-						  Min(span_ms, state->lease.until_ms - need->id_ms) / 2;
-	state->request = 0;
-	state->failure[0] = '\0';
+	ask_coordinator(need, state, deadline);
 
 	/* If the foreign server was altered meanwhile, another coordinator may have answered. */
 	if (strcmp(coordinator_address(need->server), need->address) == 0)
 		(void) lease_cache_write(&ref);
 }
 
-/* Returns NULL, or the error in the words of one who wanted a worker ID. */
-static ErrorData *
-try_request(LeaseNeed *need, int timeout_ms)
+/* "early" if the lease still covers the caller's ID.  Then a failure is only logged. */
+static void
+request_lease(LeaseNeed *need, bool early)
 {
-	ErrorData *error = coordinator_try(timeout_ms, request_lease, need);
+	LOCKTAG turn;
+	ErrorData *error;
+
+	/* Nothing else locks this catalog outside a database. */
+	SET_LOCKTAG_PAGE(turn, InvalidOid, ForeignServerRelationId, need->slot);
+	if (!early)
+		count_event(EVENT_LEASE_WAIT);
+	error = coordinator_try(&turn, early, request_in_turn, need);
 
 	/* If the narrowest layout has no worker left, the caller's own may. */
 	if (error != NULL &&
@@ -255,46 +239,20 @@ try_request(LeaseNeed *need, int timeout_ms)
 		need->asked < need->largest)
 	{
 		need->asked = need->largest;
-		error = coordinator_try(timeout_ms, request_lease, need);
+		error = coordinator_try(&turn, early, request_in_turn, need);
 	}
-	if (error != NULL)
-		error->context = psprintf("leasing a worker ID from coordinator \"%s\"",
-								  idgen_coordinator);
-	return error;
-}
-
-/* For a caller whose ID the lease still covers.  A failure is only reported. */
-static void
-extend_early(LeaseNeed *need)
-{
-	ErrorData *error = try_request(need, coordinator_spare_time_ms());
-
 	if (error == NULL)
 		return;
-	count_event(EVENT_LEASE_EXTENSION_ERROR);
-	lease_cache_note_failure(need->address, error->message);
-	ereport(LOG_SERVER_ONLY,
-			errcode(error->sqlerrcode),
-			errmsg("could not extend the lease of this server's worker ID: %s", error->message),
-			error->detail_log ? errdetail_log("%s", error->detail_log) : 0,
-			error->hint ? errhint("%s", error->hint) : 0);
-}
+	count_event(early ? EVENT_LEASE_EXTENSION_ERROR : EVENT_LEASE_ERROR);
 
-static void
-request_now(LeaseNeed *need)
-{
-	ErrorData *error;
-
-	count_event(EVENT_LEASE_WAIT);
-	error = try_request(need, COORDINATOR_TIMEOUT_MS);
-	if (error == NULL)
-		return;
-	count_event(EVENT_LEASE_ERROR);
-
-	/* The lease that we have may be fine for every other layout. */
-	if (error->sqlerrcode != ERRCODE_CONFIGURATION_LIMIT_EXCEEDED)
+	/* If this layout has no worker, the lease may be fine for every other. */
+	if (early || error->sqlerrcode != ERRCODE_CONFIGURATION_LIMIT_EXCEEDED)
 		lease_cache_note_failure(need->address, error->message);
-	ReThrowError(error);
+	error->context = psprintf("leasing a worker ID from coordinator \"%s\"",
+							  idgen_coordinator);
+	if (!early)
+		ReThrowError(error);
+	coordinator_log_failure("extend the lease of this server's worker ID", error);
 }
 
 static void
@@ -310,6 +268,7 @@ look_up_lease(LeaseNeed *need, LeaseRef *ref)
 	need->server = coordinator.server;
 	need->address = coordinator_address(need->server);
 	lease_cache_read(need->address, need->largest, ref);
+	need->slot = ref->slot;
 	need->asked = ref->narrowest;
 }
 
@@ -326,12 +285,12 @@ lease_cover(int largest, int64 id_ms, LeaseRef *ref)
 	look_up_lease(&need, ref);
 	if (can_serve(lease, &need) && id_ms >= ref->state.extend_at_ms)
 	{
-		extend_early(&need);
+		request_lease(&need, true);
 		look_up_lease(&need, ref);
 	}
 	while (!can_serve(lease, &need))
 	{
-		request_now(&need);
+		request_lease(&need, false);
 		look_up_lease(&need, ref);
 	}
 

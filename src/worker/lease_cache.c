@@ -19,7 +19,7 @@
 #include "engine/counters.h"
 #include "engine/reservation_cache.h"
 #include "runtime/shmem.h"
-#include "worker/lease_cache.h"
+#include "worker/lease.h"
 
 #define LEASE_SLOTS 64
 #define MAX_ADDRESS_BYTES 2048

@@ -17,8 +17,6 @@
 
 #include "cluster/libpq/connection.h"
 
-PG_MODULE_MAGIC;
-
 /* Before PostgreSQL 17, libpq reads a connect_timeout of 1 as 2. */
 #define MIN_CONNECT_TIMEOUT_S 2
 
@@ -99,8 +97,8 @@ connect_timeout_ms(List *options)
 	return Max(seconds, MIN_CONNECT_TIMEOUT_S) * 1000;
 }
 
-static void
-close_connection(void *arg)
+void
+remote_close(void *arg)
 {
 	RemoteConn *conn = arg;
 
@@ -109,18 +107,13 @@ close_connection(void *arg)
 	PQclear(conn->result);
 	PQfinish(conn->pg);
 	ReleaseExternalFD();
-	conn->result = NULL;
-	conn->pg = NULL;
+	*conn = (RemoteConn){0};
 }
 
-/*
- * The connection lasts no longer than the memory context.  The helpers in
- * libpq/libpq-be-fe-helpers.h do much the same, but take no time limit.
- */
-static RemoteConn *
-start_connection(List *options)
+/* The helpers in libpq/libpq-be-fe-helpers.h do much the same, but take no time limit. */
+static void
+start_connection(RemoteConn *conn, List *options)
 {
-	RemoteConn *conn = palloc0(sizeof(RemoteConn));
 	const char **names = palloc0((list_length(options) + 1) * sizeof(char *));
 	const char **values = palloc0((list_length(options) + 1) * sizeof(char *));
 
@@ -129,8 +122,6 @@ start_connection(List *options)
 		names[i] = list_nth_node(DefElem, options, i)->defname;
 		values[i] = defGetString(list_nth(options, i));
 	}
-	conn->closer = (MemoryContextCallback){.func = close_connection, .arg = conn};
-	MemoryContextRegisterResetCallback(CurrentMemoryContext, &conn->closer);
 
 	if (!AcquireExternalFD())
 		ereport(ERROR,
@@ -144,7 +135,6 @@ start_connection(List *options)
 		ReleaseExternalFD();
 		ereport(ERROR, errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory"));
 	}
-	return conn;
 }
 
 static char *
@@ -188,9 +178,9 @@ check_writable(RemoteConn *conn, Deadline deadline)
 	return NULL;
 }
 
+/* Connects as the foreign server's owner.  The caller closes, also after an error. */
 RemoteReply
-idgen_remote_connect(const ForeignServer *server, Deadline deadline,
-					 RemoteConn **conn)
+remote_connect(const ForeignServer *server, RemoteConn *conn, Deadline deadline)
 {
 	List *options = NIL;
 	char *reason = credentials_gather(server, &options);
@@ -207,17 +197,16 @@ idgen_remote_connect(const ForeignServer *server, Deadline deadline,
 		Deadline give_up_at = deadline_after(
 			Min(share_ms, connect_timeout_ms(options)));
 
-		*conn = start_connection(hosts > 1 ? options_of_host(options, n)
-										   : options);
-		reason = finish_connecting(*conn, give_up_at);
+		start_connection(conn, hosts > 1 ? options_of_host(options, n) : options);
+		reason = finish_connecting(conn, give_up_at);
 		if (reason == NULL)
-			reason = credentials_verify(server, options, (*conn)->pg);
+			reason = credentials_verify(server, options, conn->pg);
 		if (reason == NULL && hosts > 1)
-			reason = check_writable(*conn, give_up_at);
+			reason = check_writable(conn, give_up_at);
 		if (reason == NULL)
 			return (RemoteReply){.status = REMOTE_OK};
 
-		close_connection(*conn);
+		remote_close(conn);
 		appendStringInfo(&reasons, "%s%s", n > 0 ? "\n" : "", reason);
 	}
 	return (RemoteReply){.status = deadline_passed(deadline) ? REMOTE_TIMED_OUT

@@ -91,6 +91,9 @@ failure(const RemoteConn *conn)
  * If its wait for a synchronous standby is cancelled, a commit succeeds with
  * only a warning.  A failover could then take back what it has granted.
  */
+#define UNCONFIRMED_COMMIT                                                     \
+	"It gave a warning, so the commit may not have reached its synchronous standby."
+
 static void
 note_warning(void *arg, const PGresult *notice)
 {
@@ -145,14 +148,13 @@ read_results(RemoteConn *conn, char **columns, int ncolumns, Deadline deadline)
 	}
 
 	if (conn->warned)
-		return (
-			RemoteReply){.status = REMOTE_FAILED,
-						 .sqlerrcode = ERRCODE_CONNECTION_FAILURE,
-						 .message =
-							 "It gave a warning, so the commit may not have reached its synchronous standby."};
+		return (RemoteReply){.status = REMOTE_FAILED,
+							 .sqlerrcode = ERRCODE_CONNECTION_FAILURE,
+							 .message = UNCONFIRMED_COMMIT};
 	return (RemoteReply){.status = REMOTE_OK};
 }
 
+/* Gives the last statement's value.  After a failure the connection is of no use. */
 RemoteReply
 idgen_remote_query(RemoteConn *conn, const char *sql, Deadline deadline)
 {
@@ -173,19 +175,20 @@ queue(RemoteConn *conn, const char *sql, const char *const *args, int nargs)
 }
 
 /*
- * The commit goes out together with the statement.  Otherwise a node that
- * stalled between the two would hold the locks that every other node needs.
+ * Runs a call's statement, commits the open transaction, and fills in the
+ * columns.  The commit goes out together with the statement.  Otherwise a node
+ * that stalled between the two would hold the locks that every other node needs.
  */
 RemoteReply
-idgen_remote_commit(RemoteConn *conn, const char *sql, const char *const *args,
-					int nargs, char **columns, int ncolumns, Deadline deadline)
+remote_commit(RemoteConn *conn, const char *sql, CoordinatorCall *call,
+			  Deadline deadline)
 {
 	/* Only the commit's warnings matter. */
 	if (!PQenterPipelineMode(conn->pg) ||
 		!queue(conn, "SET LOCAL client_min_messages = error", NULL, 0) ||
-		!queue(conn, sql, args, nargs) ||
+		!queue(conn, sql, call->args, call->nargs) ||
 		!queue(conn, "SET LOCAL client_min_messages = warning", NULL, 0) ||
 		!queue(conn, "COMMIT", NULL, 0) || !PQpipelineSync(conn->pg))
 		return failure(conn);
-	return read_results(conn, columns, ncolumns, deadline);
+	return read_results(conn, call->columns, call->ncolumns, deadline);
 }

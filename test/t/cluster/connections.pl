@@ -35,8 +35,8 @@ my $calls = q{DO $$ BEGIN
 $session->query_safe("BEGIN; $calls");
 is(has_libpq(), 'yes', 'a call to the coordinator does');
 is(sockets(), $before, 'no call leaves a socket open, whether it succeeds or fails');
-is($session->query_safe("SELECT count(*) FROM pg_backend_memory_contexts WHERE name = 'idgen coordinator call'"),
-	0, 'nor memory');
+$session->query("SELECT idgen_claim_worker('a', worker => 1), idgen_claim_worker('b', worker => 1)");
+is(($session->{stderr} =~ /is taken/) . ' ' . sockets(), "1 $before", 'nor one whose failed transaction has yet to be rolled back');
 $session->quit;
 
 # An error of this server's own, raised while it prepares to connect, must come

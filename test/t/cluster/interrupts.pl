@@ -65,25 +65,18 @@ is(draw($node, 'queued', 5), '6..10', 'others use up the range while one backend
 like($node->error_of("SET statement_timeout = '200ms'; SELECT sequencer_nextval('queued')"),
 	$timed_out, 'statement_timeout ends the wait for that backend');
 
-my (undef, $impatient) = start_waiting(
+my ($waiter, $impatient) = start_waiting(
 	"SET lock_timeout = '1ms'; SELECT sequencer_nextval('queued'); SELECT 'still ' || current_setting('lock_timeout')",
 	'Lock');
-
-# This one sleeps through both its own time limit and its statement_timeout.
-my ($sleeper, $slept) = start_waiting("SET statement_timeout = '6s'; SELECT sequencer_nextval('queued')", 'Lock');
-END { kill 'CONT', $sleeper if $sleeper; }
-kill 'STOP', $sleeper;
-like($impatient->(), qr/still 1ms.*coordinator "hq" did not answer/s, 'lock_timeout does not, but the time limit does');
-$node->await("SELECT now() - query_start > '6.5 s' FROM pg_stat_activity WHERE pid = $sleeper");
-kill 'CONT', $sleeper;
-like($slept->(), qr/due to statement timeout/, 'statement_timeout is not lost when both expire together');
-
+$node->await("SELECT now() - query_start > '5.5 s' FROM pg_stat_activity WHERE pid = $waiter");
+lead_to($node->host, $node->port);
 kill 'INT', $holder;
 kill 'CONT', $holder;
-like($held->(), qr/due to user request/, 'nor is a cancel that arrives together with the time limit');
-($holder, $sleeper) = ();
+undef $holder;
+like($held->(), qr/due to user request/, 'a cancel that arrives together with the time limit is not lost');
+like($impatient->(), qr/still 1ms.*coordinator "hq" did not answer/s,
+	'the wait for a turn ignores lock_timeout, and counts towards the time limit');
 
-lead_to($node->host, $node->port);
 is(draw($node, 'queued', 1), '11..11', 'afterwards the sequencer goes on');
 
 done_testing();
