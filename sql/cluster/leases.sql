@@ -56,14 +56,16 @@ COMMENT ON FUNCTION @extschema@.idgen_extensible_lease(bigint, integer, timestam
 	'internal: the lease that a request may extend, if any';
 
 -- A server that restarts abandons its lease, and nothing can tell it from a clone whose original
--- goes on. So spans may be long only while every holder could be given a second worker ID.
+-- goes on. So spans may be long only while every holder could be given a second worker ID. After a
+-- failover the holders have yet to move to our quarter, so we count those of the fullest.
 CREATE FUNCTION @extschema@.idgen_is_crowded(largest integer, granted integer, since timestamptz) RETURNS boolean
 	LANGUAGE sql STABLE
 	RETURN (
-		SELECT 2 * count(*) FILTER (WHERE worker = granted OR (free_at > since AND free_at < 'infinity'))
-			> (largest::bigint + 3 - @extschema@.idgen_timeline_turn()) / 4 - count(*) FILTER (WHERE free_at = 'infinity')
-		FROM @extschema@.idgen_worker_pool(largest)
-		WHERE @extschema@.idgen_in_quarter(worker));
+		SELECT 2 * max(leased) > (largest::bigint + 3 - @extschema@.idgen_timeline_turn()) / 4 - sum(claimed)
+		FROM (
+			SELECT count(*) FILTER (WHERE worker = granted OR (free_at > since AND free_at < 'infinity')) AS leased,
+				count(*) FILTER (WHERE free_at = 'infinity' AND @extschema@.idgen_in_quarter(worker)) AS claimed
+			FROM @extschema@.idgen_worker_pool(largest) GROUP BY worker % 4) AS quarters);
 COMMENT ON FUNCTION @extschema@.idgen_is_crowded(integer, integer, timestamptz) IS
 	'internal: with one more granted, whether over half of the worker IDs that can be leased have been since a time';
 

@@ -9,7 +9,7 @@ use IdgenNode;
 use Test::More;
 use Workers qw(automatic_node repeats);
 
-my $hq = IdgenNode->create('hq', conf => 'autovacuum = off');
+my $hq = IdgenNode->create('hq', init => [ allows_streaming => 1 ], conf => 'autovacuum = off');
 my @nodes = map { automatic_node("node$_", 'auto', $hq, "idgen.lease = '256s'") } 1 .. 5;
 my $now = time + 100;
 my (@ids, $errors);
@@ -44,6 +44,18 @@ draw_after(100, 'js53', @nodes);
 draw_after($_, 'default', @nodes) for 120, 10, 10, 10, 10, 10;
 is(longest_lease(), 16, 'five get spans that end within a successor\'s reach');
 
+my $promoted = $hq->copy('promoted', has_streaming => 1);
+$hq->stop;
+$promoted->take_port_of($hq);
+$promoted->start;
+$promoted->promote;
+$hq = $promoted;
+draw_after(20, 'js53', @nodes);
+is(longest_lease(), 16, 'also after a failover of the coordinator, whose new quarter is still empty');
+
+draw_after(600, 'js53', @nodes);
+is(longest_lease(), 4, 'and after a pause in which every lease has long ended');
+
 for my $mode (qw(fast immediate))
 {
 	for my $node (@nodes)
@@ -56,7 +68,7 @@ for my $mode (qw(fast immediate))
 }
 is(repeats(@ids), 0, 'and none repeats');
 
-draw_after(300, 'js53', $nodes[0]) for 1 .. 8;
+draw_after(200, 'js53', $nodes[0]) for 1 .. 8;
 is(longest_lease(), 256, 'once the others have gone, spans are long again');
 
 done_testing();
