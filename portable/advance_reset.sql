@@ -7,6 +7,7 @@ DECLARE
 	past_ms CONSTANT numeric := greatest(@schema@.idgen_portable_unix_ms(generated_at), 0);
 	tick_ms integer;
 	tick bigint;
+	last_key bigint;
 BEGIN
 	IF past_ms > @schema@.idgen_portable_clock_ms() + @schema@.idgen_portable_max_lead_ms() THEN
 		RAISE datetime_field_overflow USING
@@ -15,6 +16,12 @@ BEGIN
 			HINT = 'Check both servers'' clocks and the layout that gave this time, or wait until it is nearer.';
 	END IF;
 
+	BEGIN
+		last_key := lastval();
+	EXCEPTION WHEN object_not_in_prerequisite_state OR insufficient_privilege THEN
+		NULL;
+	END;
+
 	-- A counter that is beyond it already is written too, so that a commit flushes its mark.
 	FOREACH tick_ms IN ARRAY ARRAY[1, 10, 100, 1000] LOOP
 		LOOP
@@ -22,6 +29,13 @@ BEGIN
 			EXIT WHEN @schema@.idgen_portable_set(tick_ms, tick, @schema@.idgen_portable_full(greatest(tick, past_ms::bigint / tick_ms))) IS NOT NULL;
 		END LOOP;
 	END LOOP;
+
+	-- By now lastval() gives a mark. Let it give what it did, or fail.
+	IF last_key >= 0 THEN
+		PERFORM @schema@.idgen_portable_remember('@schema@.idgen_portable_last_other'::regclass, last_key);
+	ELSE
+		DISCARD SEQUENCES;
+	END IF;
 END
 $$;
 COMMENT ON FUNCTION @schema@.idgen_advance(timestamptz) IS

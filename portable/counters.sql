@@ -81,20 +81,22 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_write(counter regclass, mark 
 COMMENT ON FUNCTION @schema@.idgen_portable_write IS 'internal: sets a mark and then its counter, and returns the value';
 
 -- Mostly another caller has just moved the counter, and all is well. A counter at 0 has
--- been through a crash, or is new, and then its mark is right.
+-- been through a crash, or is new. Its mark is then right, unless a tool set it before the
+-- crash. Recovery also leaves log_cnt at 0, but the mark 32 ns on, where nextval() logged it.
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_repair(tick_ms integer, marked_ns bigint, log_cnt bigint) RETURNS bigint
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	counter CONSTANT regclass := @schema@.idgen_portable_counter(tick_ms);
 	tick CONSTANT bigint := @schema@.idgen_portable_present_tick(counter);
+	is_mark_ours CONSTANT boolean := log_cnt > 0 OR marked_ns = 0 OR marked_ns % 1000000 = 32;
 	past_ms bigint;
 BEGIN
 	IF log_cnt > 0 AND tick = marked_ns / (tick_ms * 1000000) THEN
 		RETURN NULL;
 	END IF;
 	past_ms := greatest(marked_ns / 1000000,
-		@schema@.idgen_portable_clock_ms() + CASE WHEN tick > 0 THEN @schema@.idgen_portable_max_lead_ms() ELSE 0 END);
+		@schema@.idgen_portable_clock_ms() + CASE WHEN tick > 0 OR NOT is_mark_ours THEN @schema@.idgen_portable_max_lead_ms() ELSE 0 END);
 	PERFORM @schema@.idgen_portable_write(counter, @schema@.idgen_portable_mark(tick_ms), tick_ms * 1000000,
 		@schema@.idgen_portable_full(past_ms / tick_ms));
 	RETURN NULL;

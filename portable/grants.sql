@@ -1,8 +1,7 @@
 -- Who may use what.
 --
--- A host may offer every function that a role can run to the web, and ALTER DEFAULT
--- PRIVILEGES may have given that role all rights on whatever is created here. So the
--- tools, which run SQL and show the catalogs, start as the owner's alone. So do the
+-- ALTER DEFAULT PRIVILEGES may have given other roles all rights on whatever is created
+-- here. The tools start as the owner's alone, for the reason in guard.sql. So do the
 -- sequences, since setval() could make IDs repeat. A later run keeps what was granted since.
 
 CREATE OR REPLACE PROCEDURE @schema@.idgen_portable_grant_tools(grantee regrole)
@@ -16,6 +15,7 @@ BEGIN
 	IF grantee IS NULL THEN
 		RAISE null_value_not_allowed USING MESSAGE = 'argument "grantee" must not be null', HINT = 'Pass the name of a role.';
 	END IF;
+	EXECUTE format('GRANT EXECUTE ON FUNCTION %s TO %s WITH GRANT OPTION', '@schema@.idgen_portable_guard()', grantee);
 	SET LOCAL search_path = @schema@, pg_temp;
 	EXECUTE grants;
 END

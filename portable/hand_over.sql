@@ -8,6 +8,7 @@
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_defaults(OUT alter_command text, OUT expression text) RETURNS SETOF record
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
+	SELECT @schema@.idgen_portable_guard();
 	WITH users AS (
 		SELECT classid, objid
 		FROM pg_depend JOIN pg_proc ON (refclassid, refobjid) = (pg_proc.tableoid, pg_proc.oid)

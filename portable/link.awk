@@ -1,8 +1,9 @@
-# Usage: awk -v roots='NAME ...' -f link.awk OWN_FILE... - <INSTALL_SCRIPT
+# Usage: awk -v roots='NAME ...' -v absent='NAME ...' -f link.awk OWN_FILE... - <INSTALL_SCRIPT
 #
 # Takes definitions from the extension's install script, as a linker takes them from a
 # library: the roots, what our own files use, and all that those use in turn. A name
-# that our own files define is never taken, and neither is a function in C.
+# that our own files define is never taken, and neither is a function in C. An absent
+# function keeps its signature, and returns NULL or no rows.
 #
 # A definition runs from CREATE to the end of its COMMENT.
 
@@ -31,6 +32,11 @@ function defined_name(line) {
 	return line
 }
 
+function empty_body(signature) {
+	return "\tLANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp\n\tAS 'BEGIN RETURN" \
+		(signature ~ /RETURNS (SETOF|TABLE)|OUT / ? "" : " NULL") "; END'; -- only the extension has this"
+}
+
 FILENAME ~ /[.]sql$/ {
 	if (/^CREATE /)
 		own[defined_name($0)]
@@ -55,8 +61,16 @@ FILENAME ~ /[.]sql$/ {
 }
 
 {
-	if (/^COMMENT ON /)
+	if (/^COMMENT ON /) {
 		in_comment = 1
+		is_emptied = 0
+	}
+	if (is_emptied)
+		next
+	if (/^\t(LANGUAGE|AS) / && index(" " absent " ", " " names[count] " ")) {
+		$0 = empty_body(texts[count])
+		is_emptied = 1
+	}
 	if (/MODULE_PATHNAME/)
 		in_c[count]
 

@@ -1,29 +1,9 @@
 -- Where the script's idgen_check() differs from the extension's.
 
-CREATE OR REPLACE FUNCTION @schema@.idgen_check_stored_ids(defaults @schema@.idgen_default[]) RETURNS SETOF @schema@.idgen_finding
-	LANGUAGE sql STABLE
-BEGIN ATOMIC
-	SELECT NULL::@schema@.idgen_finding WHERE false;
-END;
-COMMENT ON FUNCTION @schema@.idgen_check_stored_ids(@schema@.idgen_default[]) IS 'internal: no rows, since the script''s check reads no table';
-
-CREATE OR REPLACE FUNCTION @schema@.idgen_check_coordinator() RETURNS SETOF @schema@.idgen_finding
-	LANGUAGE sql STABLE
-BEGIN ATOMIC
-	SELECT NULL::@schema@.idgen_finding WHERE false;
-END;
-COMMENT ON FUNCTION @schema@.idgen_check_coordinator() IS 'internal: no rows, since the script uses no coordinator';
-
 CREATE OR REPLACE FUNCTION @schema@.idgen_setting_hint(setting_name text, new_value bigint) RETURNS text
 	LANGUAGE sql STABLE STRICT
 	RETURN format('CALL @schema@.idgen_portable_configure(%s => %s);', replace(setting_name, 'idgen.', ''), new_value);
 COMMENT ON FUNCTION @schema@.idgen_setting_hint(text, bigint) IS 'internal: the statement that changes the worker or datacenter';
-
-CREATE OR REPLACE FUNCTION @schema@.idgen_convert_hint(relation regclass, column_name name) RETURNS text
-	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
-	RETURN format('SELECT * FROM @schema@.snowflake_convert(%L::regclass, %L::name, ''default''::@schema@.snowflake_layout, dry_run => false);'
-		' -- locks the table while it is rewritten', relation, column_name);
-COMMENT ON FUNCTION @schema@.idgen_convert_hint(regclass, name) IS 'internal: the statement that converts a serial key to Snowflake IDs';
 
 -- GRANT ALL ON ALL ... IN SCHEMA gives these, and so do default privileges in a restore.
 CREATE OR REPLACE FUNCTION @schema@.idgen_check_server() RETURNS SETOF @schema@.idgen_finding
@@ -37,6 +17,11 @@ AS $$
 	WHERE oid = ANY (ARRAY(SELECT to_regclass(name) FROM @schema@.idgen_portable_members() WHERE type = 'SEQUENCE'))
 		AND grantee <> relowner AND privilege_type <> 'SELECT'
 	GROUP BY role
+	UNION ALL
+	SELECT 'warning', 'idgen_portable',
+		'Its counters are logged, as on PostgreSQL 14. That is slower, and replicating sequences could make IDs repeat.',
+		'CALL @schema@.idgen_portable_unlog();'
+	WHERE EXISTS (SELECT @schema@.idgen_portable_logged())
 	UNION ALL
 	SELECT severity, subject, problem,
 		'-- If both make Snowflake IDs, give each another number: CALL @schema@.idgen_portable_configure(worker_id => 1);'

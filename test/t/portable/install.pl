@@ -53,6 +53,9 @@ for my $layout (qw(default js53))
 		SELECT lastval() = max(id) FROM keyed
 END
 }
+is($node->sql(q{SELECT snowflake_generate() AS id, idgen_advance(now()) \gset
+	SELECT lastval() = :id, snowflake_lastval() = :id}), 't|t', 'idgen_advance() leaves it alone');
+is($node->state_of('SELECT idgen_advance(now()); SELECT lastval()'), '55000', 'and gives it no value');
 is($node->state_of('BEGIN READ ONLY; SELECT snowflake_nextval()'), '25006', 'a read-only transaction makes no ID');
 is( $node->sql(<<'END'), '1000|t', 'version 7 UUIDs differ, and have the time of the clock');
 	SELECT count(DISTINCT id), bool_and(uuid_v7_time(id) BETWEEN now() - interval '1 ms' AND clock_timestamp())

@@ -66,24 +66,57 @@ next_scene(10);
 $node->sql(q{ALTER SEQUENCE idgen_portable_counter_1ms RESTART; SELECT setval('idgen_portable_counter_1000ms', 1)});
 goes_on('after the counters alone are restarted');
 
-$node->set_clock($clock += 60);
-is($node->sql("$FILL RETURNING snowflake_time(id) <= clock_timestamp()"), "t\nt\nt", 'IDs then return to the clock');
+# A crash empties the counters, and with them the sign that a tool has been here.
+next_scene(10);
+$node->sql("$saved CREATE TABLE flushed ()");
+$node->stop('immediate');
+$node->start;
+goes_on('after older values are copied back, and a crash');
 
-# The publisher is in the same second, and has made fewer IDs in it.
+my $ON_TIME = "$FILL RETURNING snowflake_time(id) < clock_timestamp() + '1 s'";
+$node->set_clock($clock += 60);
+is($node->sql($ON_TIME), "t\nt\nt", 'IDs then return to the clock');
+
+if ($node->major >= 15)
+{
+	$node->stop('immediate');
+	$node->start;
+	is($node->sql($ON_TIME), "t\nt\nt", 'and a crash alone leaves them there');
+
+	# As in a database that began on 14.
+	$node->sql("ALTER SEQUENCE idgen_portable_counter_$_ SET LOGGED") for qw(1ms 1000ms);
+	next_scene(10);
+	my $hint = $node->sql(q{SELECT hint FROM idgen_check() WHERE problem LIKE '%are logged%'});
+	isnt($hint, '', 'the check reports logged counters');
+	is($node->sql("$hint SELECT * FROM idgen_check()"), '', 'and its hint mends them');
+	goes_on('after which IDs go on');
+}
+
+# A replicated counter would issue its numbers again. Both servers are in one tick, ahead
+# of the clock, and the publisher has made fewer IDs in it.
 if ($node->major >= 19)
 {
 	my $publisher = PortableNode->create('publisher', fake_clock => 1, init => [ allows_streaming => 'logical' ]);
 	my %superuser = ($node->extension, db => 'app');
+	my $MARKS = 'TABLE idgen_portable_ticks';
+	my $SYNCED = q{SELECT count(*) > 0 AND bool_and(srsubstate = 'r') FROM pg_subscription_rel};
 
 	$publisher->sql('CREATE PUBLICATION everything FOR ALL SEQUENCES', %superuser);
-	$publisher->set_clock($clock += 60);
-	$node->set_clock($clock);
-	$_->sql(q{SELECT snowflake_generate(), snowflake_generate('js53'), idgen_advance(now() + '10 s')}) for $publisher, $node;
-	$publisher->sql(q{SELECT snowflake_generate(), snowflake_generate('js53')});
-	$node->sql('INSERT INTO ids SELECT FROM generate_series(1, 70000)');
-	$node->sql("CREATE SUBSCRIPTION everything CONNECTION '" . $publisher->connstr =~ s/'//gr . " dbname=app' PUBLICATION everything", %superuser);
-	$node->await(q{SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel}, db => 'app');
-	goes_on('after sequences are replicated');
+	for my $command (
+		"CREATE SUBSCRIPTION everything CONNECTION '" . $publisher->connstr =~ s/'//gr . " dbname=app' PUBLICATION everything",
+		'ALTER SUBSCRIPTION everything REFRESH SEQUENCES')
+	{
+		$clock += 60;
+		$_->set_clock($clock) for $publisher, $node;
+		my $tick = $node->sql(q{SELECT date_trunc('second', now()) + '14 s'});
+		$_->sql("SELECT idgen_advance('$tick')") for $publisher, $node;
+		$publisher->sql(q{SELECT snowflake_generate(), snowflake_generate('js53')});
+		$node->sql('INSERT INTO ids SELECT FROM generate_series(1, 40000)');
+		$node->sql($command, %superuser);
+		$node->await($SYNCED, db => 'app');
+		is($node->sql($MARKS), $publisher->sql($MARKS), 'the publisher\'s sequences arrive');
+		goes_on('after ' . $command =~ s/ CONNECTION.*//r);
+	}
 }
 
 done_testing();
