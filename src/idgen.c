@@ -35,10 +35,11 @@ install_hooks(void)
 
 /* The server calls this again after each crash. */
 static void
-install_hooks_at_startup(void)
+start_up(void)
 {
 	if (next_startup_hook != NULL)
 		next_startup_hook();
+	shmem_reserve();
 	install_hooks();
 }
 
@@ -53,8 +54,6 @@ _PG_init(void)
 	if (!IsParallelWorker())
 		MarkGUCPrefixReserved("idgen");
 
-	shmem_preload();
-
 	/*
 	 * Citus refuses to load after some hooks, and overwrites others.  So if we
 	 * are preloaded, ours wait until all the other libraries have been.
@@ -62,7 +61,7 @@ _PG_init(void)
 	if (process_shared_preload_libraries_in_progress)
 	{
 		next_startup_hook = shmem_startup_hook;
-		shmem_startup_hook = install_hooks_at_startup;
+		shmem_startup_hook = start_up;
 	}
 	else
 		install_hooks();

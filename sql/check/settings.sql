@@ -30,9 +30,9 @@ CREATE FUNCTION idgen_rejected_setting() RETURNS pg_catalog.text
 COMMENT ON FUNCTION idgen_rejected_setting() IS
 	'internal: the setting whose value makes generators fail in this connection, or NULL';
 
-CREATE FUNCTION idgen_file_entries() RETURNS TABLE (setting_name pg_catalog.text, is_applied boolean, by_alter_system boolean)
+CREATE FUNCTION idgen_file_settings(OUT names pg_catalog.text[], OUT unapplied pg_catalog.text[], OUT by_alter_system pg_catalog.text[])
 	AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE PARALLEL RESTRICTED;
-COMMENT ON FUNCTION idgen_file_entries() IS 'internal: the idgen.* names in the configuration files';
+COMMENT ON FUNCTION idgen_file_settings() IS 'internal: the idgen.* names in the configuration files';
 
 CREATE FUNCTION idgen_check_rejected_settings() RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -51,14 +51,14 @@ AS $$
 	SELECT CASE WHEN vartype = 'string' THEN 'error' ELSE 'warning' END,
 		name, 'Its value in the configuration files is not in effect. They have an error, or have not been reloaded.',
 		'SELECT * FROM pg_file_settings WHERE error IS NOT NULL; SELECT pg_reload_conf(); -- correct any line that this lists'
-	FROM @extschema@.idgen_file_entries() JOIN pg_settings ON name = lower(setting_name)
-	WHERE NOT is_applied AND context = 'superuser' AND source IN ('default', 'configuration file')
+	FROM @extschema@.idgen_file_settings(), unnest(unapplied) AS given JOIN pg_settings ON name = lower(given)
+	WHERE context = 'superuser' AND source IN ('default', 'configuration file')
 		AND @extschema@.idgen_rejected_setting() IS NULL
 	UNION ALL
 	SELECT 'error', given, 'There is no such setting, so its value has no effect.', hint
 	FROM (
 		SELECT setting_name, format('SELECT * FROM pg_file_settings WHERE name = %L; -- correct that line, and reload', setting_name)
-		FROM @extschema@.idgen_file_entries()
+		FROM @extschema@.idgen_file_settings(), unnest(names) AS setting_name
 		UNION ALL
 		SELECT split_part(item, '=', 1), 'SELECT * FROM pg_db_role_setting; -- correct it with ALTER DATABASE or ALTER ROLE'
 		FROM pg_db_role_setting, unnest(setconfig) AS item

@@ -63,8 +63,8 @@ AS $$
 	UNION ALL
 	SELECT 'warning', 'idgen.worker_id', 'It was set by ALTER SYSTEM, whose file base backups and pg_rewind copy to other servers.',
 		'LOAD ''idgen''; ALTER SYSTEM RESET idgen.worker_id; SELECT pg_reload_conf(); -- on every server'
-	FROM @extschema@.idgen_file_entries()
-	WHERE lower(setting_name) = 'idgen.worker_id' AND by_alter_system AND current_setting('idgen.worker_id') <> '-1' AND @extschema@.idgen_has_standbys()
+	FROM @extschema@.idgen_file_settings(), unnest(by_alter_system) AS name
+	WHERE lower(name) = 'idgen.worker_id' AND current_setting('idgen.worker_id') <> '-1' AND @extschema@.idgen_has_standbys()
 $$;
 COMMENT ON FUNCTION idgen_check_copied_worker() IS 'internal: the rows of idgen_check() on a worker ID set where it gets copied';
 

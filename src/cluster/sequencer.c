@@ -103,7 +103,7 @@ idgen_sequencer_nextval(PG_FUNCTION_ARGS)
 	const text *name;
 	int64 id;
 
-	check_can_generate("sequencer_nextval()");
+	check_can_generate(fcinfo);
 	require_argument(fcinfo, 0, "name");
 	name = PG_GETARG_RAW_VARLENA_P(0);
 	if (unlikely(VARATT_IS_COMPRESSED(name) || VARATT_IS_EXTERNAL(name)))

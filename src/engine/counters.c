@@ -32,22 +32,7 @@ typedef struct Counters
 StaticAssertDecl(offsetof(Counters, floor_ms) == 80 * PG_CACHE_LINE_SIZE,
 				 "backends of two releases share this struct");
 
-static void
-initialize_counters(void *area)
-{
-	Counters *shared = area;
-
-	for (int unit = 0; unit < NUM_TICK_UNITS; unit++)
-		for (int i = 0; i < MAX_SEQUENCE_BITS; i++)
-			pg_atomic_init_u64(&shared->counters[unit][i].value, 0);
-	pg_atomic_init_u64(&shared->floor_ms, 0);
-}
-
-static Counters *
-shared_counters(void)
-{
-	return shmem_attach(AREA_COUNTERS, sizeof(Counters), initialize_counters);
-}
+#define shared_counters() shmem_words(AREA_COUNTERS, Counters)
 
 pg_atomic_uint64 *
 counter_for(TickUnit unit, int sequence_bits)

@@ -9,7 +9,6 @@
 #include "postgres.h"
 
 #include "common/hashfn.h"
-#include "port/atomics.h"
 
 #include "engine/draw.h"
 #include "runtime/shmem.h"
@@ -24,29 +23,13 @@
 typedef struct Draw
 {
 	pg_atomic_uint64 number; /* 0 until it is drawn */
-	pg_atomic_uint32 logged_worker[WORKER_WIDTHS];
+	pg_atomic_uint64 logged_worker[WORKER_WIDTHS];
 } Draw;
-
-static void
-initialize_draw(void *area)
-{
-	Draw *draw = area;
-
-	pg_atomic_init_u64(&draw->number, 0);
-	for (int i = 0; i < WORKER_WIDTHS; i++)
-		pg_atomic_init_u32(&draw->logged_worker[i], 0);
-}
-
-static Draw *
-shared_draw(void)
-{
-	return shmem_attach(AREA_DRAW, sizeof(Draw), initialize_draw);
-}
 
 static uint64
 drawn_number(void)
 {
-	pg_atomic_uint64 *shared = &shared_draw()->number;
+	pg_atomic_uint64 *shared = &shmem_words(AREA_DRAW, Draw)->number;
 	uint64 number;
 
 	while (unlikely((number = pg_atomic_read_u64(shared)) == 0))
@@ -83,9 +66,10 @@ draw_first_sequence(uint64 tick, int sequence_bits, uint32 resets)
 void
 draw_log_worker(int worker_bits, int worker)
 {
-	pg_atomic_uint32 *logged = &shared_draw()->logged_worker[worker_bits];
+	pg_atomic_uint64 *logged =
+		&shmem_words(AREA_DRAW, Draw)->logged_worker[worker_bits];
 
-	if (pg_atomic_exchange_u32(logged, worker) != (uint32) worker)
+	if (pg_atomic_exchange_u64(logged, worker) != (uint64) worker)
 		ereport(LOG,
 				errmsg("idgen drew worker ID %d for layouts with %d worker bits",
 					   worker, worker_bits),

@@ -6,22 +6,11 @@
  */
 #include "postgres.h"
 
-#include "engine/borrowed_lead.h"
+#include "engine/clock.h"
 #include "engine/draw.h"
 #include "engine/generator.h"
 #include "util/atomic_max.h"
 #include "util/unix_time.h"
-
-void
-generator_init(Generator *generator, TickUnit unit, int sequence_bits,
-			   int64 starts_ms, int64 ends_ms)
-{
-	generator->counter = counter_for(unit, sequence_bits);
-	generator->unit = unit;
-	generator->sequence_bits = sequence_bits;
-	generator->starts_ms = starts_ms;
-	generator->ends_ms = ends_ms;
-}
 
 /* From now on, every value is in a later tick than this. */
 void

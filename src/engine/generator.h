@@ -22,7 +22,7 @@
 /* What the generator needs to know of a format. */
 typedef struct Generator
 {
-	pg_atomic_uint64 *counter;
+	pg_atomic_uint64 *counter; /* from counter_for() */
 	TickUnit unit;
 	int sequence_bits;
 	int64 starts_ms; /* the format holds times from here ... */
@@ -36,8 +36,6 @@ typedef struct TickAndSequence
 	int32 sequence;
 } TickAndSequence;
 
-extern void generator_init(Generator *generator, TickUnit unit,
-						   int sequence_bits, int64 starts_ms, int64 ends_ms);
 extern bool generator_allow_lead(const Generator *generator, int64 last_ms,
 								 int64 next_ms, ClockWait *wait);
 extern int32 generator_open_tick(const Generator *generator, uint64 last,

@@ -16,11 +16,9 @@
 #include "utils/inval.h"
 #include "utils/rel.h"
 
-#include "engine/borrowed_lead.h"
+#include "engine/clock.h"
 #include "engine/counters.h"
 #include "engine/reservation.h"
-#include "engine/reservation_cache.h"
-#include "engine/reservation_sequence.h"
 
 /*
  * A renewal reaches this far past the clock, or past an ID that leads it.  The
@@ -72,15 +70,14 @@ set_view(Oid sequence, int64 until_ms, uint32 generation, int64 now_ms)
 static bool
 take_first_view(int64 due_ms, int64 now_ms)
 {
-	Oid sequence = InvalidOid;
-	CachedReservation cached = reservation_cache_latest(&sequence);
+	CachedReservation cached = reservation_cache_read(InvalidOid, now_ms);
 	int64 until_ms = cached.last_written_ms;
 
 	if (due_ms >= until_ms - EARLY_MS ||
 		until_ms > reservation_horizon_ms(now_ms) ||
-		!reservation_seq_holds(sequence, until_ms))
+		!reservation_seq_holds(cached.sequence, until_ms))
 		return false;
-	set_view(sequence, until_ms, cached.generation, now_ms);
+	set_view(cached.sequence, until_ms, cached.generation, now_ms);
 	return true;
 }
 

@@ -5,7 +5,7 @@
 #ifndef IDGEN_RESERVATION_H
 #define IDGEN_RESERVATION_H
 
-#include "port/atomics.h"
+#include "utils/relcache.h"
 
 #include "engine/clock.h"
 #include "runtime/guc.h"
@@ -21,10 +21,37 @@ typedef struct ReservationView
 	pg_atomic_uint32 *cache_generation;
 } ReservationView;
 
+#define NOT_WRITTEN (-1)
+
+/* What the cache says of one sequence. */
+typedef struct CachedReservation
+{
+	Oid sequence;
+	int64 last_written_ms; /* or NOT_WRITTEN */
+	bool has_room;		   /* could it record a new value? */
+	uint32 generation;	   /* for reservation_cache_record() */
+} CachedReservation;
+
 extern ReservationView my_reservation;
 
 extern void reservation_renew(int64 id_ms, ClockWait *wait);
 extern int64 reservation_origin_ms(int64 until_ms, int64 now_ms);
+
+/* reservation_cache.c */
+extern pg_atomic_uint32 *reservation_cache_generation(void);
+extern CachedReservation reservation_cache_read(Oid sequence, int64 now_ms);
+extern void reservation_cache_record(Oid sequence, int64 last_written_ms,
+									 int64 now_ms, uint32 generation);
+extern void reservation_cache_begin_reset(void);
+extern void reservation_cache_end_reset(void);
+
+/* reservation_sequence.c */
+extern Relation reservation_seq_lock(bool wait);
+extern void reservation_seq_unlock(Relation sequence);
+extern int64 reservation_seq_read(Relation sequence);
+extern void reservation_seq_write_and_flush(Relation sequence, int64 until_ms);
+extern bool reservation_seq_holds(Oid oid, int64 until_ms);
+extern int64 reservation_seq_read_unlocked(void);
 
 /* The latest reservation that is worth waiting for. */
 static inline int64

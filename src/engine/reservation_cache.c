@@ -18,7 +18,7 @@
 #include "miscadmin.h"
 #include "storage/lwlock.h"
 
-#include "engine/reservation_cache.h"
+#include "engine/reservation.h"
 #include "runtime/shmem.h"
 
 /* Enough for this many databases to generate within the same second. */
@@ -98,27 +98,9 @@ reservation_cache_generation(void)
 	return &shared_cache()->generation;
 }
 
+/* For InvalidOid, gives the entry of this database that reaches furthest. */
 CachedReservation
 reservation_cache_read(Oid sequence, int64 now_ms)
-{
-	ReservationCache *cache = shared_cache();
-	CachedReservation cached = {.last_written_ms = NOT_WRITTEN};
-	int place;
-
-	LWLockAcquire(&cache->lock, LW_SHARED);
-	place = find_place(cache, sequence, now_ms);
-	if (place < cache->used && is_entry_of(&cache->entries[place], sequence))
-		cached.last_written_ms = cache->entries[place].last_written_ms;
-	cached.has_room = place < CACHE_ENTRIES;
-	cached.generation = pg_atomic_read_u32(&cache->generation);
-	LWLockRelease(&cache->lock);
-
-	return cached;
-}
-
-/* The same for this database's entry that reaches furthest, and its sequence. */
-CachedReservation
-reservation_cache_latest(Oid *sequence)
 {
 	ReservationCache *cache = shared_cache();
 	CachedReservation cached = {.last_written_ms = NOT_WRITTEN};
@@ -128,13 +110,14 @@ reservation_cache_latest(Oid *sequence)
 	{
 		const CacheEntry *entry = &cache->entries[i];
 
-		if (entry->database == MyDatabaseId &&
+		if (is_entry_of(entry, OidIsValid(sequence) ? sequence : entry->sequence) &&
 			entry->last_written_ms > cached.last_written_ms)
 		{
+			cached.sequence = entry->sequence;
 			cached.last_written_ms = entry->last_written_ms;
-			*sequence = entry->sequence;
 		}
 	}
+	cached.has_room = find_place(cache, sequence, now_ms) < CACHE_ENTRIES;
 	cached.generation = pg_atomic_read_u32(&cache->generation);
 	LWLockRelease(&cache->lock);
 

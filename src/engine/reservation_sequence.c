@@ -7,7 +7,17 @@
  *
  * The value is in Unix nanoseconds, so that a tool which adds a margin to every
  * sequence moves it by next to nothing.  Releases before 2.0 wrote
- *milliseconds, which can be told by their size.
+ * milliseconds, which can be told by their size.
+ *
+ * Migration tools, and logical replication from PostgreSQL 19, overwrite every
+ * sequence with another server's value.  Nothing tells us, so a restart soon
+ * afterwards would find a reservation that is too low.  We need a second copy
+ * that ignores rollback, reaches standbys, and is not copied like that, and
+ * PostgreSQL has no such object.
+ *
+ * So we write a note on a second page, in generic WAL.  The server's own
+ * functions use only the first, and to a scan ours is a page without rows.
+ * ALTER SEQUENCE, dumps and pg_upgrade keep the value and drop the note.
  *
  * README, in this folder, explains the two locks and their order.
  */
@@ -15,6 +25,7 @@
 
 #include "compat.h"
 
+#include "access/generic_xlog.h"
 #include "access/relation.h"
 #include "access/tableam.h"
 #include "access/xlog.h"
@@ -22,17 +33,16 @@
 #include "commands/sequence.h"
 #include "common/int.h"
 #include "miscadmin.h"
+#include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "storage/lock.h"
 #include "utils/fmgrprotos.h"
-#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 #include "utils/timestamp.h"
 
-#include "engine/reservation_note.h"
-#include "engine/reservation_sequence.h"
+#include "engine/reservation.h"
 #include "runtime/events.h"
 #include "util/extension_lookup.h"
 
@@ -42,6 +52,52 @@
 
 /* In nanoseconds this is January 1970, and in milliseconds the year 33658. */
 #define LEAST_NANOSECONDS INT64CONST(1000000000000000)
+
+#define NOTE_BLOCK 1
+
+/* This is stored on disk.  A sequence without a note reads as zeros. */
+typedef struct ReservationNote
+{
+	int64 until_ms;			/* the reservation that we wrote last */
+	TimestampTz updated_at; /* when the extension was updated from 1.x */
+} ReservationNote;
+
+static ReservationNote
+read_note(Relation sequence)
+{
+	ReservationNote note = {0};
+	Buffer buffer;
+
+	if (RelationGetNumberOfBlocks(sequence) <= NOTE_BLOCK)
+		return note;
+
+	buffer = ReadBuffer(sequence, NOTE_BLOCK);
+	LockBuffer(buffer, BUFFER_LOCK_SHARE);
+
+	/* A crash can leave the page added but not yet written. */
+	if (!PageIsNew(BufferGetPage(buffer)))
+		memcpy(&note, PageGetSpecialPointer(BufferGetPage(buffer)), sizeof(note));
+	UnlockReleaseBuffer(buffer);
+	return note;
+}
+
+/* The caller holds the renewal lock, so nobody else can be adding the page. */
+static void
+write_note(Relation sequence, ReservationNote note)
+{
+	bool exists = RelationGetNumberOfBlocks(sequence) > NOTE_BLOCK;
+	Buffer buffer = ReadBuffer(sequence, exists ? NOTE_BLOCK : P_NEW);
+	GenericXLogState *record;
+	Page page;
+
+	LockBuffer(buffer, BUFFER_LOCK_EXCLUSIVE);
+	record = GenericXLogStart(sequence);
+	page = GenericXLogRegisterBuffer(record, buffer, GENERIC_XLOG_FULL_IMAGE);
+	PageInit(page, BLCKSZ, sizeof(note));
+	memcpy(PageGetSpecialPointer(page), &note, sizeof(note));
+	GenericXLogFinish(record);
+	UnlockReleaseBuffer(buffer);
+}
 
 /* Returns NULL if the lock is taken and "wait" is false. */
 static Relation
@@ -192,7 +248,7 @@ reservation_seq_read(Relation sequence)
 
 	if (value >= LEAST_NANOSECONDS)
 		value /= NS_PER_MS;
-	note = reservation_note_read(sequence);
+	note = read_note(sequence);
 	return Max(value, note.until_ms);
 }
 
@@ -217,7 +273,7 @@ value_to_store(const ReservationNote *note)
 void
 reservation_seq_write_and_flush(Relation sequence, int64 until_ms)
 {
-	ReservationNote note = reservation_note_read(sequence);
+	ReservationNote note = read_note(sequence);
 	Oid caller;
 	int context;
 
@@ -230,7 +286,7 @@ reservation_seq_write_and_flush(Relation sequence, int64 until_ms)
 	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(RelationGetRelid(sequence)),
 						Int64GetDatum(value_to_store(&note)));
 	SetUserIdAndSecContext(caller, context);
-	reservation_note_write(sequence, note);
+	write_note(sequence, note);
 
 	/* Its IDs leave the server whether or not this transaction ever commits. */
 	XLogFlush(XactLastRecEnd);
@@ -259,10 +315,10 @@ Datum
 idgen_note_update(PG_FUNCTION_ARGS)
 {
 	Relation sequence = reservation_seq_lock(true);
-	ReservationNote note = reservation_note_read(sequence);
+	ReservationNote note = read_note(sequence);
 
 	note.updated_at = GetCurrentTimestamp();
-	reservation_note_write(sequence, note);
+	write_note(sequence, note);
 	reservation_seq_unlock(sequence);
 	PG_RETURN_VOID();
 }

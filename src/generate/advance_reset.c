@@ -8,17 +8,13 @@
 
 #include "utils/rel.h"
 
-#include "engine/borrowed_lead.h"
+#include "engine/clock.h"
 #include "engine/counters.h"
-#include "engine/generator.h"
 #include "engine/reservation.h"
-#include "engine/reservation_cache.h"
-#include "engine/reservation_sequence.h"
-#include "engine/uuid_clock.h"
+#include "generate/uuid_generate.h"
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
-#include "worker/flake_worker.h"
 #include "worker/lease.h"
 #include "worker/worker_id.h"
 
@@ -46,7 +42,7 @@ idgen_advance(PG_FUNCTION_ARGS)
 	int64 now_ms = clock_now_ms();
 	ClockWait wait = {0};
 
-	check_can_generate("idgen_advance()");
+	check_can_generate(fcinfo);
 	if (past_ms > now_ms + idgen_max_lead_ms)
 		ereport(ERROR,
 				errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
@@ -122,10 +118,7 @@ idgen_reset(PG_FUNCTION_ARGS)
 	Datum values[2];
 	bool nulls[2];
 
-	if (XactReadOnly)
-		report_read_only("idgen_reset()");
-	PreventCommandIfParallelMode("idgen_reset()");
-
+	check_can_write(fcinfo);
 	sequence = reservation_seq_lock(true);
 	now_ms = clock_now_ms();
 	far_ms = now_ms + CLOCK_SLACK_MS;

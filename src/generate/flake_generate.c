@@ -10,16 +10,18 @@
 #include "format/flake/flake.h"
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
-#include "worker/flake_worker.h"
+#include "worker/worker_id.h"
 
 static Bits128
 next_flake(const macaddr *worker)
 {
-	static Generator generator;
+	static Generator generator = {.unit = TICK_1MS,
+								  .sequence_bits = FLAKE_SEQUENCE_BITS,
+								  .ends_ms = PG_INT64_MAX};
 	TickAndSequence stamp;
 
 	if (unlikely(generator.counter == NULL))
-		generator_init(&generator, TICK_1MS, FLAKE_SEQUENCE_BITS, 0, PG_INT64_MAX);
+		generator.counter = counter_for(TICK_1MS, FLAKE_SEQUENCE_BITS);
 
 	/* A flake holds every time that the generator accepts from the clock. */
 	if (unlikely(!generator_next(&generator, 1, &stamp)))
@@ -35,13 +37,13 @@ idgen_flake_generate(PG_FUNCTION_ARGS)
 	uint32 generation;
 	Bits128 flake;
 
-	check_can_generate("flake_generate()");
+	check_can_generate(fcinfo);
 
 	/* A reset changes the random worker, so the one that we read may be stale. */
 	do
 	{
 		generation = my_reservation.generation;
-		flake_worker_current(&worker);
+		(void) flake_worker_find(&worker, false);
 		flake = next_flake(&worker);
 	} while (unlikely(generation != my_reservation.generation));
 	PG_RETURN_BITS(flake);
@@ -51,7 +53,7 @@ SQL_FUNCTION(idgen_flake_generate_worker);
 Datum
 idgen_flake_generate_worker(PG_FUNCTION_ARGS)
 {
-	check_can_generate("flake_generate()");
+	check_can_generate(fcinfo);
 	require_argument(fcinfo, 0, "worker");
 	PG_RETURN_BITS(next_flake(PG_GETARG_MACADDR_P(0)));
 }

@@ -36,7 +36,7 @@ watch_for_discard(PlannedStmt *plan, const char *query, bool read_only,
 	next_utility_hook(plan, query, read_only, context, params, environment,
 					  receiver, completion);
 	for (int i = 0; forgets && i < num_states; i++)
-		states[i].discarded_id = states[i].last_id;
+		states[i].last_id = NO_ID;
 }
 
 /* Returns NULL if we have none. */
@@ -65,15 +65,12 @@ make_room(void)
 LayoutState *
 layout_state_add(const Layout *layout)
 {
-	LayoutState state = {.layout = *layout,
-						 .epoch_tick = layout->epoch_ms / tick_ms(layout->unit),
-						 .last_id = NO_ID,
-						 .discarded_id = NO_ID};
-	LayoutState *place;
+	int bits = layout->bits[FIELD_SEQUENCE];
 
 	/* This can fail, so it comes before the state takes a place. */
-	generator_init(&state.generator, layout->unit, layout->bits[FIELD_SEQUENCE],
-				   layout_starts_ms(layout), layout_ends_ms(layout));
+	Generator generator = {counter_for(layout->unit, bits), layout->unit, bits,
+						   layout_starts_ms(layout), layout_ends_ms(layout)};
+	LayoutState *place = make_room();
 
 	/* Only a connection that makes IDs needs the hook. */
 	if (next_utility_hook == NULL)
@@ -83,7 +80,9 @@ layout_state_add(const Layout *layout)
 		ProcessUtility_hook = watch_for_discard;
 	}
 
-	place = make_room();
-	*place = state;
+	*place = (LayoutState){.layout = *layout,
+						   .generator = generator,
+						   .epoch_tick = layout->epoch_ms / tick_ms(layout->unit),
+						   .last_id = NO_ID};
 	return place;
 }

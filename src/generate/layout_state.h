@@ -17,9 +17,8 @@ typedef struct LayoutState
 	Layout layout;
 	Generator generator;
 	int64 epoch_tick;
-	int64 last_id;		/* or NO_ID */
-	int64 discarded_id; /* last_id at the latest DISCARD */
-	uint64 last_used;	/* the value of layout_state_uses at its last use */
+	int64 last_id;	  /* or NO_ID */
+	uint64 last_used; /* the value of layout_state_uses at its last use */
 
 	/* For an automatic worker: the same generator, narrowed to the view's span. */
 	WorkerView view;

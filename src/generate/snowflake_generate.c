@@ -1,28 +1,22 @@
 /*
  * snowflake_generate.c
- *		snowflake_generate() or _nextval(), _reserve() and _lastval().
+ *		snowflake_generate() or _nextval(), _reserve(), _lastval() and _serial().
  */
 #include "postgres.h"
 
 #include "compat.h"
 
-#include "utils/lsyscache.h"
+#include "catalog/pg_authid.h"
+#include "commands/sequence.h"
+#include "utils/fmgrprotos.h"
 
 #include "format/snowflake/snowflake.h"
 #include "generate/layout_state.h"
 #include "runtime/events.h"
 #include "runtime/write_check.h"
+#include "util/extension_lookup.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
-
-/* A generator has two names, and an error gives the one that was called. */
-static inline void
-check_call(FunctionCallInfo fcinfo)
-{
-	if (unlikely(!can_generate()))
-		refuse_to_generate(
-			psprintf("%s()", get_func_name(fcinfo->flinfo->fn_oid)));
-}
 
 static inline int64
 pack_id(LayoutState *state, TickAndSequence value, int worker)
@@ -136,7 +130,7 @@ SQL_FUNCTION(idgen_snowflake_nextval);
 Datum
 idgen_snowflake_nextval(PG_FUNCTION_ARGS)
 {
-	check_call(fcinfo);
+	check_can_generate(fcinfo);
 	require_argument(fcinfo, 0, "layout");
 	PG_RETURN_INT64(next_id(fcinfo, PG_GETARG_LAYOUT(0), 1));
 }
@@ -145,7 +139,7 @@ SQL_FUNCTION(idgen_snowflake_nextval_worker);
 Datum
 idgen_snowflake_nextval_worker(PG_FUNCTION_ARGS)
 {
-	check_call(fcinfo);
+	check_can_generate(fcinfo);
 	require_argument(fcinfo, 1, "worker");
 	require_argument(fcinfo, 0, "layout");
 	PG_RETURN_INT64(next_of_worker(fcinfo, PG_GETARG_LAYOUT(0), 1,
@@ -175,7 +169,7 @@ SQL_FUNCTION(idgen_snowflake_reserve);
 Datum
 idgen_snowflake_reserve(PG_FUNCTION_ARGS)
 {
-	check_call(fcinfo);
+	check_can_generate(fcinfo);
 	require_argument(fcinfo, 0, "count");
 	require_argument(fcinfo, 1, "layout");
 	check_block(PG_GETARG_LAYOUT(1), PG_GETARG_INT32(0));
@@ -189,11 +183,55 @@ idgen_snowflake_lastval(PG_FUNCTION_ARGS)
 	const Layout *layout = PG_GETARG_LAYOUT(0);
 	LayoutState *state = layout_state_find(layout);
 
-	if (state == NULL || state->last_id == state->discarded_id)
+	if (state == NULL || state->last_id == NO_ID)
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this connection has made no ID of layout \"%s\"",
 					   layout_text(layout)),
 				errhint("Pass the layout of the column's default, or use INSERT ... RETURNING."));
 	PG_RETURN_INT64(state->last_id);
+}
+
+static Oid
+lastval_sequence(void)
+{
+	static Oid sequence = InvalidOid;
+	char *name = OidIsValid(sequence) ? get_rel_name(sequence) : NULL;
+
+	/* The extension may have been dropped and created again. */
+	if (name == NULL || strcmp(name, "idgen_lastval") != 0)
+		sequence = extension_relation("idgen_lastval");
+	if (!OidIsValid(sequence))
+		ereport(ERROR,
+				errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("sequence idgen_lastval of extension \"idgen\" does not exist"),
+				errhint("If it was renamed, give it its name back."));
+	return sequence;
+}
+
+/*
+ * The default of a converted key, which keeps lastval() right.
+ *
+ * lastval() reports on the sequence that the connection last drew from, and
+ * setval() changes what it reports.  That is the only way that PostgreSQL
+ * offers to set it, so one sequence of ours serves every converted column.
+ */
+SQL_FUNCTION(idgen_snowflake_serial);
+Datum
+idgen_snowflake_serial(PG_FUNCTION_ARGS)
+{
+	Datum id = idgen_snowflake_nextval(fcinfo);
+	Oid sequence = lastval_sequence();
+	Oid user;
+	int security_context;
+
+	(void) nextval_internal(sequence, false);
+
+	/* Nobody is granted the right to set it.  An abort restores the user. */
+	GetUserIdAndSecContext(&user, &security_context);
+	SetUserIdAndSecContext(BOOTSTRAP_SUPERUSERID,
+						   security_context | SECURITY_LOCAL_USERID_CHANGE);
+	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(sequence), id);
+	SetUserIdAndSecContext(user, security_context);
+	return id;
 }

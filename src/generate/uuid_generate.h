@@ -1,12 +1,10 @@
 /*
  * uuid_generate.h
- *		Version 7 UUIDs, for the formats that are built on them.
+ *		What idgen_reset() does to UUIDs.
  */
 #ifndef IDGEN_UUID_GENERATE_H
 #define IDGEN_UUID_GENERATE_H
 
-#include "format/bits128.h"
-
-extern Bits128 uuid_next_v7(void);
+extern void uuid_clock_rewind(int lead_ms);
 
 #endif /* IDGEN_UUID_GENERATE_H */

@@ -65,14 +65,26 @@ typedef struct ParsedValue
 typedef struct Setting
 {
 	const char *name;
-	const char *description;
 	const char *default_text;
 	const char *hint;
-	GucStringCheckHook check;
 	char *text; /* the value in effect */
 } Setting;
 
-static Setting settings[NUM_SETTINGS];
+static Setting settings[NUM_SETTINGS] = {
+	[SETTING_WORKER_ID] = {"idgen.worker_id", "-1",
+						   "Use a whole number from 0 up, or -1 for none.", NULL},
+	[SETTING_AUTO_WORKER] =
+		{"idgen.auto_worker", "auto",
+		 "Use auto, derived or leased. For \"citus\", remove the setting. For \"off\", remove it and set idgen.worker_id to 0.",
+		 NULL},
+	[SETTING_DATACENTER_ID] = {"idgen.datacenter_id", "0",
+							   "Use a whole number from 0 up.", NULL},
+	[SETTING_FLAKE_WORKER] =
+		{"idgen.flake_worker", "auto",
+		 "Use auto, random, mac, or an address such as 02:00:00:00:00:07.", NULL},
+	[SETTING_COORDINATOR] = {"idgen.coordinator", "",
+							 "Use the name of a foreign server.", NULL},
+};
 
 static const char *const auto_worker_words[] = {
 	[AUTO_WORKER_AUTO] = "auto",
@@ -226,50 +238,6 @@ CHECK_HOOK(check_datacenter_id, SETTING_DATACENTER_ID)
 CHECK_HOOK(check_flake_worker, SETTING_FLAKE_WORKER)
 CHECK_HOOK(check_coordinator, SETTING_COORDINATOR)
 
-static Setting settings[NUM_SETTINGS] = {
-	[SETTING_WORKER_ID] =
-		{
-			.name = "idgen.worker_id",
-			.description = "Worker ID that sets this server's IDs apart; -1 is unset.",
-			.default_text = "-1",
-			.hint = "Use a whole number from 0 up, or -1 for none.",
-			.check = check_worker_id,
-		},
-	[SETTING_AUTO_WORKER] =
-		{
-			.name = "idgen.auto_worker",
-			.description =
-				"Where the worker ID comes from while idgen.worker_id is unset.",
-			.default_text = "auto",
-			.hint = "Use auto, derived or leased. For \"citus\", remove the setting. For \"off\", remove it and set idgen.worker_id to 0.",
-			.check = check_auto_worker,
-		},
-	[SETTING_DATACENTER_ID] =
-		{
-			.name = "idgen.datacenter_id",
-			.description = "Datacenter ID, for layouts that have that field.",
-			.default_text = "0",
-			.hint = "Use a whole number from 0 up.",
-			.check = check_datacenter_id,
-		},
-	[SETTING_FLAKE_WORKER] =
-		{
-			.name = "idgen.flake_worker",
-			.description =
-				"Worker of this server's flakes: auto, random, mac or an address.",
-			.default_text = "auto",
-			.hint = "Use auto, random, mac, or an address such as 02:00:00:00:00:07.",
-			.check = check_flake_worker,
-		},
-	[SETTING_COORDINATOR] =
-		{
-			.name = "idgen.coordinator",
-			.description = "Foreign server that hands out ranges and worker IDs.",
-			.default_text = "",
-			.check = check_coordinator,
-		},
-};
-
 /* Empty is also what a placeholder shows once it has been reset. */
 static bool
 was_discarded(char *given)
@@ -282,17 +250,16 @@ was_discarded(char *given)
  * Without the flag, the server would then discard the placeholder's value.
  */
 static void
-define_string(SettingId id)
+define_string(SettingId id, GucStringCheckHook check, const char *description)
 {
 	Setting *setting = &settings[id];
 	const char *placeholder = GetConfigOption(setting->name, true, false);
 	char *given = pstrdup(placeholder != NULL ? placeholder : "");
 
 	taken_over = NIL;
-	DefineCustomStringVariable(setting->name, setting->description, NULL,
-							   &setting->text, setting->default_text, PGC_SUSET,
-							   GUC_ALLOW_IN_PARALLEL, setting->check,
-							   assign_value, NULL);
+	DefineCustomStringVariable(setting->name, description, NULL, &setting->text,
+							   setting->default_text, PGC_SUSET,
+							   GUC_ALLOW_IN_PARALLEL, check, assign_value, NULL);
 	if (was_discarded(given))
 		discarded_settings |= 1 << id;
 	rejected_settings |= discarded_settings;
@@ -311,8 +278,16 @@ void
 guc_define(void)
 {
 	defining = true;
-	for (int id = 0; id < NUM_SETTINGS; id++)
-		define_string(id);
+	define_string(SETTING_WORKER_ID, check_worker_id,
+				  "Worker ID that sets this server's IDs apart; -1 is unset.");
+	define_string(SETTING_AUTO_WORKER, check_auto_worker,
+				  "Where the worker ID comes from while idgen.worker_id is unset.");
+	define_string(SETTING_DATACENTER_ID, check_datacenter_id,
+				  "Datacenter ID, for layouts that have that field.");
+	define_string(SETTING_FLAKE_WORKER, check_flake_worker,
+				  "Worker of this server's flakes: auto, random, mac or an address.");
+	define_string(SETTING_COORDINATOR, check_coordinator,
+				  "Foreign server that hands out ranges and worker IDs.");
 	defining = false;
 
 	define_duration("idgen.lease",
@@ -326,31 +301,36 @@ guc_define(void)
 					&idgen_max_wait_ms, 0, GUC_UNIT_MS);
 }
 
-/* What GetConfigOption() would give for one of the above if it were set to this. */
-const char *
-guc_canonical_value(const char *name, const char *text)
+/* Does the setting of this name have this value, however it is spelt? */
+bool
+guc_is_in_effect(const char *name, const char *text)
 {
-	const char *canonical = NULL;
+	const char *in_effect = GetConfigOption(name, true, false);
 	int number;
 
+	if (in_effect == NULL)
+		return false;
 	for (int id = 0; id < NUM_SETTINGS; id++)
 		if (pg_strcasecmp(name, settings[id].name) == 0)
 		{
-			canonical = parse_value(text, &(ParsedValue){.id = id});
-			return canonical != NULL ? canonical : text;
+			const char *canonical = parse_value(text, &(ParsedValue){.id = id});
+
+			return strcmp(in_effect, canonical != NULL ? canonical : text) == 0;
 		}
 	if (parse_int(text, &number, GetConfigOptionFlags(name, false), NULL))
-		return psprintf("%d", number);
-	return text;
+		text = psprintf("%d", number);
+	return strcmp(in_effect, text) == 0;
 }
 
 /* The setting that makes generators fail, or NULL. */
-const char *
-guc_rejected_name(void)
+SQL_FUNCTION(idgen_rejected_setting);
+Datum
+idgen_rejected_setting(PG_FUNCTION_ARGS)
 {
 	if (rejected_settings == 0)
-		return NULL;
-	return settings[pg_rightmost_one_pos32(rejected_settings)].name;
+		PG_RETURN_NULL();
+	return CStringGetTextDatum(
+		settings[pg_rightmost_one_pos32(rejected_settings)].name);
 }
 
 void

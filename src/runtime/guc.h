@@ -50,8 +50,7 @@ extern uint64 auto_worker_version;
 extern uint32 rejected_settings;
 
 extern void guc_define(void);
-extern const char *guc_canonical_value(const char *name, const char *text);
-extern const char *guc_rejected_name(void);
+extern bool guc_is_in_effect(const char *name, const char *text);
 extern void guc_report_rejected(void);
 
 #endif /* IDGEN_GUC_H */

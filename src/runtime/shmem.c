@@ -14,9 +14,7 @@
 
 #include "compat.h"
 
-#include "miscadmin.h"
 #include "storage/dsm.h"
-#include "storage/ipc.h"
 #include "storage/lwlock.h"
 #include "storage/shmem.h"
 
@@ -39,7 +37,7 @@ static const char *const area_names[NUM_SHARED_AREAS] = {
 #ifdef HAVE_DSM_REGISTRY
 
 void
-shmem_preload(void)
+shmem_reserve(void)
 {
 }
 
@@ -62,8 +60,6 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 
 StaticAssertDecl(NUM_SHARED_AREAS <= NUM_FIRST_AREAS + MAX_LATER_AREAS,
 				 "too many shared areas");
-
-static shmem_startup_hook_type next_startup_hook;
 
 static void
 hint_at_preloading(void *arg)
@@ -99,29 +95,17 @@ find_handle(SharedArea area)
 					   MAX_LATER_AREAS)[area - NUM_FIRST_AREAS];
 }
 
-static void
-allocate_handles(void)
-{
-	if (next_startup_hook)
-		next_startup_hook();
-
-	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
-	for (int area = 0; area < NUM_SHARED_AREAS; area++)
-		find_handle(area);
-	LWLockRelease(AddinShmemInitLock);
-}
-
 /*
  * When preloaded, place the handles before anything can use up the spare room.
  * They are too small to need a request of their own.
  */
 void
-shmem_preload(void)
+shmem_reserve(void)
 {
-	if (!process_shared_preload_libraries_in_progress)
-		return;
-	next_startup_hook = shmem_startup_hook;
-	shmem_startup_hook = allocate_handles;
+	LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
+	for (int area = 0; area < NUM_SHARED_AREAS; area++)
+		find_handle(area);
+	LWLockRelease(AddinShmemInitLock);
 }
 
 static void *
@@ -149,6 +133,16 @@ map_area(SharedArea area, Size size, void (*initialize)(void *))
 
 #endif /* HAVE_DSM_REGISTRY */
 
+/* The registry does not tell an initializer the size. */
+static Size attaching_size;
+
+static void
+zero_words(void *area)
+{
+	for (Size i = 0; i < attaching_size / sizeof(pg_atomic_uint64); i++)
+		pg_atomic_init_u64((pg_atomic_uint64 *) area + i, 0);
+}
+
 /*
  * Returns the address of an area, valid for the rest of this backend's life.
  *
@@ -160,20 +154,11 @@ shmem_attach(SharedArea area, Size size, void (*initialize)(void *))
 {
 	static void *addresses[NUM_SHARED_AREAS];
 
-	if (addresses[area] == NULL)
-		addresses[area] = map_area(area, size, initialize);
+	if (unlikely(addresses[area] == NULL))
+	{
+		attaching_size = size;
+		addresses[area] = map_area(area, size,
+								   initialize ? initialize : zero_words);
+	}
 	return addresses[area];
-}
-
-static void
-initialize_word(void *area)
-{
-	pg_atomic_init_u64(area, 0);
-}
-
-/* For an area of one word, which starts as 0. */
-pg_atomic_uint64 *
-shmem_attach_word(SharedArea area)
-{
-	return shmem_attach(area, sizeof(pg_atomic_uint64), initialize_word);
 }

@@ -29,8 +29,11 @@ typedef enum SharedArea
 	NUM_SHARED_AREAS
 } SharedArea;
 
-extern void shmem_preload(void);
+extern void shmem_reserve(void);
 extern void *shmem_attach(SharedArea area, Size size, void (*initialize)(void *));
-extern pg_atomic_uint64 *shmem_attach_word(SharedArea area);
+
+/* For an area of nothing but pg_atomic_uint64, which all start as 0. */
+#define shmem_words(area, type)                                                \
+	((type *) shmem_attach(area, sizeof(type), NULL))
 
 #endif /* IDGEN_SHMEM_H */

@@ -13,14 +13,35 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
-#include "engine/clock.h"
 #include "engine/counters.h"
-#include "engine/reservation_sequence.h"
-#include "runtime/events.h"
-#include "runtime/guc.h"
+#include "engine/reservation.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
-#include "worker/flake_worker.h"
+#include "worker/worker_id.h"
+
+static const char *const event_names[NUM_EVENTS] = {
+	[EVENT_RATE_WAIT] = "rate_waits",
+	[EVENT_CLOCK_STEP_WAIT] = "clock_step_waits",
+	[EVENT_RESERVATION_WAIT] = "reservation_waits",
+	[EVENT_ADVANCE_WAIT] = "advance_waits",
+	[EVENT_LEASE_WAIT] = "lease_waits",
+	[EVENT_RANGE_WAIT] = "range_waits",
+	[EVENT_SETTING_ERROR] = "setting_errors",
+	[EVENT_WORKER_ERROR] = "worker_errors",
+	[EVENT_LAYOUT_ERROR] = "layout_errors",
+	[EVENT_RESERVATION_ERROR] = "reservation_errors",
+	[EVENT_LEASE_ERROR] = "lease_errors",
+	[EVENT_LEASE_EXTENSION_ERROR] = "lease_extension_errors",
+	[EVENT_RANGE_ERROR] = "range_errors",
+	[EVENT_RANGE_PREFETCH_ERROR] = "range_prefetch_errors",
+};
+
+static int64
+event_total(Event event)
+{
+	return (int64) pg_atomic_read_u64(
+		&shmem_words(AREA_EVENTS, EventCounts)->of[event]);
+}
 
 enum StatusColumn
 {
@@ -42,7 +63,12 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	int64 reserved_ms = reservation_seq_read_unlocked();
 	int64 newest_ms = counters_newest_ms();
 	int64 lead_ms = newest_ms - clock_now_ms();
-	ClockStats stats = clock_stats();
+	ClockErrors *errors = shmem_words(AREA_CLOCK, ClockErrors);
+	int64 waits = event_total(EVENT_RATE_WAIT) +
+				  event_total(EVENT_CLOCK_STEP_WAIT) +
+				  event_total(EVENT_RESERVATION_WAIT) +
+				  event_total(EVENT_ADVANCE_WAIT);
+	TimestampTz error_at = (TimestampTz) pg_atomic_read_u64(&errors->last_at);
 	macaddr flake_worker;
 	Datum values[NUM_COLUMNS] = {
 		[WORKER_ID] = Int32GetDatum(idgen_worker_id),
@@ -50,15 +76,15 @@ idgen_status_row(PG_FUNCTION_ARGS)
 		[FLAKE_WORKER] = MacaddrPGetDatum(&flake_worker),
 		[RESERVED_UNTIL] = TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
 		[CLOCK_LEAD] = IntervalPGetDatum(interval_from_ms(Max(lead_ms, 0))),
-		[WAITS] = Int64GetDatum((int64) stats.waits),
-		[CLOCK_ERRORS] = Int64GetDatum((int64) stats.errors),
-		[LAST_CLOCK_ERROR_AT] = TimestampTzGetDatum(stats.last_error_at),
+		[WAITS] = Int64GetDatum(waits),
+		[CLOCK_ERRORS] = Int64GetDatum((int64) pg_atomic_read_u64(&errors->count)),
+		[LAST_CLOCK_ERROR_AT] = TimestampTzGetDatum(error_at),
 	};
 	bool nulls[NUM_COLUMNS] = {
 		[WORKER_ID] = idgen_worker_id == WORKER_UNSET,
-		[FLAKE_WORKER] = !flake_worker_find(&flake_worker),
+		[FLAKE_WORKER] = !flake_worker_find(&flake_worker, true),
 		[RESERVED_UNTIL] = reserved_ms == 0,
-		[LAST_CLOCK_ERROR_AT] = stats.errors == 0,
+		[LAST_CLOCK_ERROR_AT] = error_at == 0,
 	};
 
 	return return_record(fcinfo, values, nulls, NUM_COLUMNS);
@@ -68,20 +94,20 @@ SQL_FUNCTION(idgen_event_totals);
 Datum
 idgen_event_totals(PG_FUNCTION_ARGS)
 {
-	ArrayBuildState *names = initArrayResult(TEXTOID, CurrentMemoryContext, false);
-	ArrayBuildState *totals = initArrayResult(INT8OID, CurrentMemoryContext,
-											  false);
+	Datum names[NUM_EVENTS];
+	Datum totals[NUM_EVENTS];
 	Datum values[2];
 	bool nulls[2] = {0};
 
 	for (Event event = 0; event < NUM_EVENTS; event++)
 	{
-		accumArrayResult(names, CStringGetTextDatum(event_name(event)), false,
-						 TEXTOID, CurrentMemoryContext);
-		accumArrayResult(totals, Int64GetDatum((int64) event_total(event)),
-						 false, INT8OID, CurrentMemoryContext);
+		names[event] = CStringGetTextDatum(event_names[event]);
+		totals[event] = Int64GetDatum(event_total(event));
 	}
-	values[0] = makeArrayResult(names, CurrentMemoryContext);
-	values[1] = makeArrayResult(totals, CurrentMemoryContext);
+	values[0] = PointerGetDatum(
+		construct_array(names, NUM_EVENTS, TEXTOID, -1, false, TYPALIGN_INT));
+	values[1] = PointerGetDatum(construct_array(totals, NUM_EVENTS, INT8OID,
+												sizeof(int64), FLOAT8PASSBYVAL,
+												TYPALIGN_DOUBLE));
 	return return_record(fcinfo, values, nulls, lengthof(values));
 }

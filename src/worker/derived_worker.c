@@ -25,8 +25,7 @@
 #include "engine/draw.h"
 #include "runtime/events.h"
 #include "runtime/guc.h"
-#include "worker/derived_worker.h"
-#include "worker/timeline.h"
+#include "worker/worker_id.h"
 
 /* How the connections that Citus opens to other nodes begin their names. */
 #define CITUS_CONNECTION "citus_internal"
@@ -109,9 +108,12 @@ cluster_hash(void)
 							 (uint32) (identifier >> 32));
 }
 
-/* Whether the group fits never depends on the turn, or a promotion could fail. */
-bool
-derived_worker_find(const Layout *layout, uint32 resets, int *worker)
+/*
+ * Fails, or returns WORKER_UNSET, if a Citus group gives no worker.  That never
+ * depends on the turn, or a promotion could fail.  Not for use on a standby.
+ */
+int
+derived_worker(const Layout *layout, uint32 resets, bool missing_ok)
 {
 	int64 largest = layout_max(layout, FIELD_WORKER);
 	int64 group = citus_group();
@@ -123,6 +125,8 @@ derived_worker_find(const Layout *layout, uint32 resets, int *worker)
 	 */
 	int64 choices = (largest + 1) / TURNS * 7 / 8 - 1;
 	bool is_drawn = group == NO_CITUS && choices > 0;
+	bool lacks_metadata = lacks_citus_metadata();
+	int worker;
 
 	if (is_drawn)
 	{
@@ -130,21 +134,14 @@ derived_worker_find(const Layout *layout, uint32 resets, int *worker)
 		turn += cluster_hash();
 	}
 	group = Max(group, 0);
-	*worker = (int) (-(group * TURNS + turn % TURNS) & largest);
+	worker = (int) (-(group * TURNS + turn % TURNS) & largest);
 
 	if (is_drawn)
-		draw_log_worker(layout->bits[FIELD_WORKER], *worker);
-	return group * TURNS <= largest;
-}
-
-int
-derived_worker(const Layout *layout, uint32 resets)
-{
-	bool lacks_metadata = lacks_citus_metadata();
-	int worker;
-
-	if (!lacks_metadata && derived_worker_find(layout, resets, &worker))
+		draw_log_worker(layout->bits[FIELD_WORKER], worker);
+	if (!lacks_metadata && group * TURNS <= largest)
 		return worker;
+	if (missing_ok)
+		return WORKER_UNSET;
 
 	count_event(EVENT_WORKER_ERROR);
 	if (lacks_metadata)
@@ -154,11 +151,9 @@ derived_worker(const Layout *layout, uint32 resets)
 				errdetail("Citus does not sync metadata to it, so its worker ID would be the coordinator's."),
 				errhint("Run start_metadata_sync_to_all_nodes() on the coordinator, or lease worker IDs by setting idgen.coordinator."));
 	ereport(ERROR,
-				errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("Citus group %d does not fit layout \"%s\"",
-					   citus_group(), layout_text(layout)),
-				errdetail("The layout has %d worker bits, so a worker ID can be derived for groups up to %d.",
-						  layout->bits[FIELD_WORKER],
-						  (int) (layout_max(layout, FIELD_WORKER) / TURNS)),
-				errhint("Use a layout with more worker bits, or give each node its own idgen.worker_id in postgresql.conf."));
+			errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			errmsg("Citus group %d does not fit layout \"%s\"", (int) group, layout_text(layout)),
+			errdetail("The layout has %d worker bits, so a worker ID can be derived for groups up to %d.",
+					  layout->bits[FIELD_WORKER], (int) (largest / TURNS)),
+			errhint("Use a layout with more worker bits, or give each node its own idgen.worker_id in postgresql.conf."));
 }

@@ -18,7 +18,7 @@
 #include "runtime/shmem.h"
 #include "util/host_mac.h"
 #include "util/random_pool.h"
-#include "worker/flake_worker.h"
+#include "worker/worker_id.h"
 
 #define AUTO_PREFIX (UINT64CONST(0x02) << 40)
 #define AUTO_WORKER_BITS 24
@@ -29,14 +29,14 @@
 void
 flake_worker_forget_random(void)
 {
-	pg_atomic_write_u64(shmem_attach_word(AREA_FLAKE_WORKER), 0);
+	pg_atomic_write_u64(shmem_words(AREA_FLAKE_WORKER, pg_atomic_uint64), 0);
 }
 
 /* The first backend to need it draws it, once for each run of the server. */
 static uint64
 random_worker(void)
 {
-	pg_atomic_uint64 *shared = shmem_attach_word(AREA_FLAKE_WORKER);
+	pg_atomic_uint64 *shared = shmem_words(AREA_FLAKE_WORKER, pg_atomic_uint64);
 	uint64 worker = pg_atomic_read_u64(shared);
 	uint64 drawn;
 
@@ -56,8 +56,8 @@ random_worker(void)
 	return drawn;
 }
 
-bool
-flake_worker_find(macaddr *worker)
+static bool
+choose_worker(macaddr *worker)
 {
 	if (idgen_flake_worker_setting.source == FLAKE_WORKER_MAC)
 		return host_mac(worker);
@@ -77,11 +77,14 @@ flake_worker_find(macaddr *worker)
 	return true;
 }
 
-void
-flake_worker_current(macaddr *worker)
+/* Fails, or returns false, if the settings give none.  Works on a standby. */
+bool
+flake_worker_find(macaddr *worker, bool missing_ok)
 {
-	if (likely(flake_worker_find(worker)))
-		return;
+	if (likely(choose_worker(worker)))
+		return true;
+	if (missing_ok)
+		return false;
 
 	count_event(EVENT_WORKER_ERROR);
 	if (idgen_flake_worker_setting.source == FLAKE_WORKER_MAC)

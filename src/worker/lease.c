@@ -26,7 +26,6 @@
 #include "utils/builtins.h"
 
 #include "cluster/coordinator.h"
-#include "engine/borrowed_lead.h"
 #include "engine/clock.h"
 #include "engine/counters.h"
 #include "runtime/events.h"

@@ -17,7 +17,7 @@
 #include "storage/lwlock.h"
 
 #include "engine/counters.h"
-#include "engine/reservation_cache.h"
+#include "engine/reservation.h"
 #include "runtime/shmem.h"
 #include "worker/lease.h"
 

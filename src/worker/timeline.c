@@ -15,7 +15,7 @@
 #include "access/xlog.h"
 #include "miscadmin.h"
 
-#include "worker/timeline.h"
+#include "worker/worker_id.h"
 
 /*
  * This primary's turn, from 0 to 3.  It is never that of its parent timeline,

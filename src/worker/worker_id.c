@@ -15,10 +15,9 @@
 #include "utils/syscache.h"
 
 #include "cluster/coordinator.h"
-#include "engine/reservation_cache.h"
+#include "engine/reservation.h"
 #include "util/fmgr_util.h"
 #include "util/unix_time.h"
-#include "worker/derived_worker.h"
 #include "worker/lease.h"
 #include "worker/worker_id.h"
 
@@ -90,52 +89,47 @@ worker_view_for(const Layout *layout, int64 id_ms)
 					   .resets = count_resets()};
 
 	if (worker_source() == SOURCE_DERIVED)
-		view.worker = derived_worker(layout, view.resets);
+		view.worker = derived_worker(layout, view.resets, false);
 	else if (layout->bits[FIELD_WORKER] > 0)
 		view_lease(&view, layout, id_ms);
 	return view;
 }
 
-/* Returns false if there is no worker now.  Sets *until_ms only for a lease. */
-static bool
-peek_worker(WorkerSource source, const Layout *layout, int *worker, int64 *until_ms)
+/* Returns WORKER_UNSET if there is none now.  Sets *until_ms only for a lease. */
+static int
+peek_worker(WorkerSource source, const Layout *layout, int64 *until_ms)
 {
 	LeaseState state;
 
-	*worker = source == SOURCE_SETTING ? idgen_worker_id : 0;
-	if (source == SOURCE_SETTING)
-		return true;
-	if (RecoveryInProgress())
-		return false;
+	if (rejected_settings != 0)
+		return WORKER_UNSET;
+	if (source == SOURCE_SETTING || RecoveryInProgress())
+		return idgen_worker_id;
 	if (source == SOURCE_DERIVED)
-		return derived_worker_find(layout, count_resets(), worker);
+		return derived_worker(layout, count_resets(), true);
 	if (layout->bits[FIELD_WORKER] == 0)
-		return true;
+		return 0;
 
 	if (!lease_peek(&state) || state.lease.until_ms <= clock_now_ms() ||
 		state.lease.worker > layout_max(layout, FIELD_WORKER))
-		return false;
-	*worker = state.lease.worker;
+		return WORKER_UNSET;
 	*until_ms = state.lease.until_ms;
-	return true;
+	return state.lease.worker;
 }
 
 SQL_FUNCTION(idgen_worker);
 Datum
 idgen_worker(PG_FUNCTION_ARGS)
 {
-	bool refused = rejected_settings != 0;
 	WorkerSource source = worker_source();
-	int worker = 0;
 	int64 until_ms = 0;
-	bool found = !refused &&
-				 peek_worker(source, PG_GETARG_LAYOUT(0), &worker, &until_ms);
+	int worker = peek_worker(source, PG_GETARG_LAYOUT(0), &until_ms);
 	Datum values[] = {
 		Int32GetDatum(worker),
 		CStringGetTextDatum(source_names[source]),
 		TimestampTzGetDatum(unix_ms_to_timestamp(until_ms)),
 	};
-	bool nulls[] = {!found, false, until_ms == 0};
+	bool nulls[] = {worker == WORKER_UNSET, false, until_ms == 0};
 
 	return return_record(fcinfo, values, nulls, lengthof(values));
 }

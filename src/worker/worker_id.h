@@ -1,12 +1,14 @@
 /*
  * worker_id.h
- *		Which worker Snowflake IDs get.
+ *		Which worker Snowflake IDs and flakes get.
  */
 #ifndef IDGEN_WORKER_ID_H
 #define IDGEN_WORKER_ID_H
 
 #include "engine/reservation.h"
 #include "format/snowflake/layout.h"
+
+#define TURNS 4 /* see timeline.c */
 
 typedef enum WorkerSource
 {
@@ -31,6 +33,10 @@ typedef struct WorkerView
 
 extern WorkerSource worker_source(void);
 extern WorkerView worker_view_for(const Layout *layout, int64 id_ms);
+extern int derived_worker(const Layout *layout, uint32 resets, bool missing_ok);
+extern int timeline_turn(void);
+extern bool flake_worker_find(macaddr *worker, bool missing_ok);
+extern void flake_worker_forget_random(void);
 
 /*
  * May the worker go with the value that generator_next() has just issued?  Ask
