@@ -193,10 +193,6 @@ rte_column_aliases(const RangeTblEntry *rte)
 #define rd_newRelfilelocatorSubid rd_newRelfilenodeSubid
 #endif
 
-#if PG_VERSION_NUM < 190000
-#define TupleDescFinalize(columns) ((void) 0)
-#endif
-
 #if PG_VERSION_NUM >= 170000
 #define reindex_table(relid, params) reindex_relation(NULL, relid, 0, params)
 #else

@@ -11,6 +11,10 @@ AS $$
 			(relation IN (SELECT citus.relation FROM @extschema@.idgen_convert_citus_tables() AS citus), 'is a table of Citus')) AS kinds (applies, cause)
 		WHERE applies
 		UNION ALL
+		-- It lets rows be pruned that a snapshot still needs, so the swap could not tell that none is left.
+		SELECT '0A000', 'The server has old_snapshot_threshold set.', 'Set it to -1 and restart, or use snowflake_convert().'
+		WHERE current_setting('old_snapshot_threshold', true) <> '-1' AND EXISTS (SELECT FROM @extschema@.idgen_shadow_tables(columns))
+		UNION ALL
 		SELECT '55000', format('Index %s is not valid.', indexrelid::regclass), 'Drop it, or complete it with REINDEX.'
 		FROM @extschema@.idgen_shadow_tables(columns), LATERAL (SELECT indexrelid FROM pg_index WHERE indrelid = relation AND NOT indisvalid OFFSET 0) AS found
 		UNION ALL

@@ -1,4 +1,4 @@
--- What idgen_widen_step() does in each of its transactions: it takes a phase through the tables, and reports on it.
+-- idgen_widen_step(), which takes a phase through its tables in many transactions, and reports on it.
 
 CREATE FUNCTION idgen_widen_begin(phase pg_catalog.text, relations pg_catalog.regclass[], column_names pg_catalog.name[], batch_size integer)
 	RETURNS idgen_widen_progress
@@ -139,3 +139,29 @@ END
 $$;
 COMMENT ON FUNCTION idgen_widen_advance(pg_catalog.text, pg_catalog.regclass[], pg_catalog.name[], integer, idgen_widen_progress) IS
 	'internal: one transaction of a step of an online conversion';
+
+-- A procedure that commits can have no SET clause. So this one has the caller's search_path, and must use no operator or unqualified name.
+CREATE PROCEDURE idgen_widen_step(phase pg_catalog.text, relations pg_catalog.regclass[], column_names pg_catalog.name[], batch_size integer)
+	LANGUAGE plpgsql
+AS $$
+DECLARE
+	progress @extschema@.idgen_widen_progress;
+BEGIN
+	IF NOT @extschema@.idgen_widen_may_commit() THEN
+		RAISE active_sql_transaction USING
+			MESSAGE = 'a step of an online conversion cannot run inside a transaction block',
+			HINT = 'Send each statement by itself, in autocommit mode.';
+	END IF;
+
+	-- Each look at the catalogs needs a snapshot of its own.
+	COMMIT;
+	SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+	LOOP
+		progress := @extschema@.idgen_widen_advance(phase, relations, column_names, batch_size, progress);
+		EXIT WHEN progress.finished;
+		COMMIT AND CHAIN;
+	END LOOP;
+END
+$$;
+COMMENT ON PROCEDURE idgen_widen_step(pg_catalog.text, pg_catalog.regclass[], pg_catalog.name[], integer) IS
+	'internal: runs a step of an online conversion, in as many transactions as it takes';

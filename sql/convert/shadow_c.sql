@@ -1,4 +1,4 @@
--- A shadow's functions in C. All but idgen_shadow_state() need the rights of the table's owner.
+-- A shadow's functions in C. Those that lock or change one need the rights of the table's owner.
 -- src/convert/README has the design.
 
 CREATE FUNCTION idgen_shadow_state(relation pg_catalog.regclass, OUT has_trigger boolean, OUT is_current boolean,
@@ -73,7 +73,6 @@ CREATE FUNCTION idgen_shadow_trigger() RETURNS pg_catalog.trigger
 	AS 'MODULE_PATHNAME', 'idgen_shadow_trigger' LANGUAGE c;
 COMMENT ON FUNCTION idgen_shadow_trigger() IS 'internal: notes a write in the shadow''s log, or repeats it in the shadow';
 
-CREATE PROCEDURE idgen_widen_step(phase pg_catalog.text, relations pg_catalog.regclass[], column_names pg_catalog.name[], batch_size integer)
-	AS 'MODULE_PATHNAME', 'idgen_widen_step' LANGUAGE c;
-COMMENT ON PROCEDURE idgen_widen_step(pg_catalog.text, pg_catalog.regclass[], pg_catalog.name[], integer) IS
-	'internal: runs a step of an online conversion, in as many transactions as it takes';
+CREATE FUNCTION idgen_widen_may_commit() RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_widen_may_commit' LANGUAGE c VOLATILE;
+COMMENT ON FUNCTION idgen_widen_may_commit() IS 'internal: whether the procedure that calls it may commit';

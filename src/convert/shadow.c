@@ -6,21 +6,20 @@
 
 #include "compat.h"
 
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
+#include "catalog/objectaddress.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_trigger.h"
 #include "catalog/pg_type.h"
 #include "commands/tablecmds.h"
+#include "executor/spi.h"
 #include "funcapi.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
-#include "storage/lmgr.h"
 #include "tcop/utility.h"
 #include "utils/datum.h"
-#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
@@ -128,16 +127,19 @@ relation_options(Oid relid)
 	return isnull ? (Datum) 0 : options;
 }
 
+bool
+same_options(Datum a, Datum b)
+{
+	return a != 0 && b != 0 ? datum_image_eq(a, b, false, -1) : a == b;
+}
+
 /* The shadow's TOAST table will be the table's, options and all. */
 static bool
 same_toast_options(Relation table, Relation rows)
 {
-	Datum a = relation_options(table->rd_rel->reltoastrelid);
-	Datum b = relation_options(rows->rd_rel->reltoastrelid);
-
-	if (!OidIsValid(rows->rd_rel->reltoastrelid))
-		return true;
-	return a != 0 && b != 0 ? datum_image_eq(a, b, false, -1) : a == b;
+	return !OidIsValid(rows->rd_rel->reltoastrelid) ||
+		   same_options(relation_options(table->rd_rel->reltoastrelid),
+						relation_options(rows->rd_rel->reltoastrelid));
 }
 
 /* A trigger that has ever been disabled has another xmin. */
@@ -145,20 +147,12 @@ static bool
 is_trigger_untouched(const Shadow *shadow)
 {
 	Relation catalog = table_open(TriggerRelationId, AccessShareLock);
-	ScanKeyData key;
-	SysScanDesc scan;
-	HeapTuple row;
-	bool untouched;
+	HeapTuple row = get_catalog_object_by_oid(catalog, Anum_pg_trigger_oid,
+											  shadow->trigger);
 
-	ScanKeyInit(&key, Anum_pg_trigger_oid, BTEqualStrategyNumber, F_OIDEQ,
-				ObjectIdGetDatum(shadow->trigger));
-	scan = systable_beginscan(catalog, TriggerOidIndexId, true, NULL, 1, &key);
-	row = systable_getnext(scan);
-	untouched = HeapTupleIsValid(row) &&
-				HeapTupleHeaderGetRawXmin(row->t_data) == shadow->state.made_by;
-	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
-	return untouched;
+	return HeapTupleIsValid(row) &&
+		   HeapTupleHeaderGetRawXmin(row->t_data) == shadow->state.made_by;
 }
 
 /* False if there is none, or it is stale.  Call close_parts() either way. */
@@ -180,14 +174,25 @@ open_shadow(Shadow *shadow, Relation table, LOCKMODE mode)
 		   !has_mark(shadow, MARK_SPOILED);
 }
 
+/* Keeps vacuums and conversions off a relation, if any, and its TOAST table. */
+static void
+hold(Oid relid)
+{
+	Relation relation = OidIsValid(relid)
+							? try_table_open(relid, ShareUpdateExclusiveLock)
+							: NULL;
+
+	if (relation == NULL)
+		return;
+	hold(relation->rd_rel->reltoastrelid);
+	table_close(relation, NoLock);
+}
+
 /* Makes other conversions wait.  It comes before any lock that they could want. */
 static void
 hold_shadow(Oid relid)
 {
-	Oid rows = get_relname_relid(part_name(PART_ROWS, relid), PG_TOAST_NAMESPACE);
-
-	if (OidIsValid(rows))
-		LockRelationOid(rows, ShareUpdateExclusiveLock);
+	hold(get_relname_relid(part_name(PART_ROWS, relid), PG_TOAST_NAMESPACE));
 }
 
 Relation
@@ -256,15 +261,19 @@ Datum
 idgen_shadow_hold(PG_FUNCTION_ARGS)
 {
 	Oid relid = PG_GETARG_OID(0);
-	Relation table;
 
 	require_owner(relid);
-	table = table_open(relid, ShareUpdateExclusiveLock);
-	if (OidIsValid(table->rd_rel->reltoastrelid))
-		LockRelationOid(table->rd_rel->reltoastrelid, ShareUpdateExclusiveLock);
+	hold(relid);
 	hold_shadow(relid);
-	table_close(table, NoLock);
 	PG_RETURN_VOID();
+}
+
+/* PL/pgSQL cannot ask this, and its own error does not say what to do. */
+SQL_FUNCTION(idgen_widen_may_commit);
+Datum
+idgen_widen_may_commit(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BOOL(SPI_inside_nonatomic_context());
 }
 
 /* Like pg_relation_size(), this is open to all, and keeps no lock. */

@@ -68,6 +68,7 @@ extern bool open_part(Shadow *shadow, ShadowPart part, LOCKMODE mode);
 extern void close_parts(Shadow *shadow, LOCKMODE mode);
 extern bool same_columns(TupleDesc table, TupleDesc shadow, bool may_be_wider);
 extern Datum relation_options(Oid relid);
+extern bool same_options(Datum a, Datum b);
 extern Relation open_owned_table(Oid relid, LOCKMODE mode);
 extern void begin_work(Shadow *shadow, Oid relid, LOCKMODE mode);
 extern void end_work(Shadow *shadow);

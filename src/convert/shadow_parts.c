@@ -118,7 +118,8 @@ create_part(Shadow *shadow, ShadowPart part, TupleDesc columns, Datum options)
 	ObjectAddress owner = {RelationRelationId, table->oid, 0};
 	ObjectAddress made = {RelationRelationId, InvalidOid, 0};
 
-	TupleDescFinalize(columns);
+	/* From 18, a copy is what brings a descriptor's derived fields up to date. */
+	columns = CreateTupleDescCopy(columns);
 	options = transformRelOptions(options, list_make1(no_autovacuum), NULL,
 								  NULL, false, false);
 	made.objectId =
@@ -140,13 +141,16 @@ create_part(Shadow *shadow, ShadowPart part, TupleDesc columns, Datum options)
 	shadow->state.part_files[part] = shadow->parts[part]->rd_rel->relfilenode;
 }
 
+/* CreateTupleDescCopy() would keep the cached offsets of the narrow row. */
 static TupleDesc
 wide_columns(Relation table, ArrayType *attnums)
 {
-	TupleDesc columns = CreateTupleDescCopy(RelationGetDescr(table));
+	TupleDesc columns = CreateTemplateTupleDesc(table->rd_att->natts);
 	Datum *values;
 	int count;
 
+	for (int i = 1; i <= columns->natts; i++)
+		TupleDescCopyEntry(columns, (AttrNumber) i, table->rd_att, (AttrNumber) i);
 	deconstruct_array(attnums, INT2OID, sizeof(int16), true, TYPALIGN_SHORT,
 					  &values, NULL, &count);
 	for (int i = 0; i < count; i++)
@@ -175,7 +179,7 @@ entry_columns(void)
 	TupleDescInitEntry(columns, ENTRY_XMIN, "writer", INT4OID, -1, 0);
 	TupleDescInitEntry(columns, ENTRY_DATA, "data", BYTEAOID, -1, 0);
 	TupleDescAttr(columns, ENTRY_DATA - 1)->attstorage = TYPSTORAGE_PLAIN;
-	return CreateTupleDescCopy(columns);
+	return columns;
 }
 
 /* It must also fire for a subscription, which only a superuser can ask in SQL. */

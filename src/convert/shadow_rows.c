@@ -147,9 +147,13 @@ idgen_shadow_copy(PG_FUNCTION_ARGS)
 		if (table_scan_getnextslot(scan, ForwardScanDirection, writer.narrow))
 			next = ItemPointerGetBlockNumber(&writer.narrow->tts_tid);
 
-		for (; page < next; page++)
+		if (next > page)
 		{
 			map_page(&shadow, page, places, count);
+			/* Of a run of empty pages, only the last is needed, as progress. */
+			if (next - 1 > page)
+				map_page(&shadow, next - 1, NULL, 0);
+			page = next;
 			rows_left -= count;
 			count = 0;
 		}

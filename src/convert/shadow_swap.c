@@ -4,7 +4,7 @@
  *
  * PostgreSQL exports no way to exchange two relations' files without building
  * their indexes again.  So exchange_files() follows swap_relation_files() in
- * cluster.c, and must be compared with it for each new major.
+ * cluster.c (repack.c from 19), and must be compared with it for each new major.
  */
 #include "postgres.h"
 
@@ -12,7 +12,6 @@
 
 #include "access/genam.h"
 #include "access/htup_details.h"
-#include "access/relation.h"
 #include "access/table.h"
 #include "access/toast_internals.h"
 #include "access/xact.h"
@@ -32,7 +31,6 @@
 #include "tcop/utility.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
-#include "utils/datum.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 #include "utils/syscache.h"
@@ -179,9 +177,6 @@ exchange_files(Relation empty, Relation full)
 	HeapTuple row_b = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(full->rd_id));
 	Form_pg_class a = (Form_pg_class) GETSTRUCT(row_a);
 	Form_pg_class b = (Form_pg_class) GETSTRUCT(row_b);
-	SubTransactionId subids[] = {empty->rd_createSubid,
-								 empty->rd_newRelfilelocatorSubid,
-								 empty->rd_firstRelfilelocatorSubid};
 
 	require_for_swap(empty,
 					 a->relam == b->relam && a->relowner == b->relowner &&
@@ -209,9 +204,9 @@ exchange_files(Relation empty, Relation full)
 	 * Unlike in cluster.c, the full one is old.
 	 */
 	RelationAssumeNewRelfilelocator(full);
-	full->rd_createSubid = subids[0];
-	full->rd_newRelfilelocatorSubid = subids[1];
-	full->rd_firstRelfilelocatorSubid = subids[2];
+	full->rd_createSubid = empty->rd_createSubid;
+	full->rd_newRelfilelocatorSubid = empty->rd_newRelfilelocatorSubid;
+	full->rd_firstRelfilelocatorSubid = empty->rd_firstRelfilelocatorSubid;
 	empty->rd_createSubid = empty->rd_newRelfilelocatorSubid =
 		empty->rd_firstRelfilelocatorSubid = InvalidSubTransactionId;
 
@@ -237,17 +232,14 @@ same_index(Relation a, Relation b)
 			return false;
 
 	for (int i = 0; i < x->indnkeyatts; i++)
-	{
-		Datum p = get_attoptions(a->rd_id, (int16) (i + 1));
-		Datum q = get_attoptions(b->rd_id, (int16) (i + 1));
-
 		if (a->rd_indcollation[i] != b->rd_indcollation[i] ||
 			a->rd_indoption[i] != b->rd_indoption[i] ||
 			get_index_column_opclass(a->rd_id, i + 1) !=
 				get_index_column_opclass(b->rd_id, i + 1) ||
-			(p != 0 && q != 0 ? !datum_image_eq(p, q, false, -1) : p != q))
+			!same_options(get_attoptions(a->rd_id, (int16) (i + 1)),
+						  get_attoptions(b->rd_id, (int16) (i + 1))))
 			return false;
-	}
+
 	return equal(RelationGetIndexExpressions(a), RelationGetIndexExpressions(b)) &&
 		   equal(RelationGetIndexPredicate(a), RelationGetIndexPredicate(b));
 }

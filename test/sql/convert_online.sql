@@ -59,11 +59,13 @@ SELECT convalidated FROM pg_constraint WHERE conrelid = 'orders'::regclass;
 INSERT INTO orders VALUES (-1);
 DROP TABLE users, orders;
 
-\echo -- idgen_widen() leaves the default, and takes any integer column.
+\echo -- idgen_widen() leaves the default, and takes any integer column, whatever the isolation level.
+SET default_transaction_isolation = serializable;
 CREATE TABLE things (id serial PRIMARY KEY, size smallint, name text);
 INSERT INTO things (size) VALUES (-5), (NULL);
 SELECT statement FROM idgen_widen('things', 'id') ORDER BY step \gexec
 SELECT statement FROM idgen_widen('things', 'size') ORDER BY step \gexec
+RESET default_transaction_isolation;
 SELECT setval('things_id_seq', 2147483647);
 INSERT INTO things (size) VALUES (100000);
 SELECT id, size FROM things ORDER BY id;
@@ -84,6 +86,38 @@ SELECT statement FROM snowflake_convert_schema('online') ORDER BY step \gexec
 SELECT types(), * FROM teams JOIN members ON team_id = teams.id;
 SELECT * FROM snowflake_convert_schema('online');
 DROP TABLE teams, members;
+
+\echo -- A partition that is made meanwhile gets a shadow too, and keeps its foreign key.
+CREATE TABLE users (id serial PRIMARY KEY);
+CREATE TABLE events (user_id int REFERENCES users, n int) PARTITION BY LIST (n);
+CREATE TABLE events_1 PARTITION OF events FOR VALUES IN (1);
+INSERT INTO users DEFAULT VALUES;
+SELECT statement FROM idgen_widen('users', 'id') WHERE step <= 4 ORDER BY step \gexec
+CREATE TABLE events_2 PARTITION OF events FOR VALUES IN (2);
+INSERT INTO events VALUES (1, 1), (1, 2);
+CALL idgen_widen_step('swap', '{events}', '{user_id}', 1);
+SELECT statement FROM idgen_widen('users', 'id') ORDER BY step \gexec
+SELECT tableoid::regclass, *, pg_typeof(user_id) FROM events ORDER BY n;
+INSERT INTO events VALUES (-1, 2);
+DROP TABLE users, events;
+
+\echo -- Empty pages cost the map nothing, and a transaction that makes a shadow finds its columns where they are now.
+CREATE TABLE sparse (id int, n int, filler char(700) DEFAULT '') WITH (fillfactor = 10);
+CREATE INDEX ON sparse (n);
+INSERT INTO sparse SELECT n, -n FROM generate_series(1, 500) AS n;
+DELETE FROM sparse WHERE id NOT IN (100, 400);
+BEGIN;
+SELECT id, n FROM sparse;
+SELECT idgen_widen_prepare('sparse', '{1}'), idgen_shadow_copy('sparse', 10);
+SELECT idgen_widen_index('sparse');
+COMMIT;
+SELECT pages, pages_copied, pg_relation_size(oid) / current_setting('block_size')::int AS pages_of_map
+FROM idgen_shadow_state('sparse'), pg_class WHERE relname = 'idgen_map_' || 'sparse'::regclass::oid;
+SELECT statement FROM idgen_widen('sparse', 'id') ORDER BY step \gexec
+SET enable_seqscan = off;
+SELECT id, n FROM sparse WHERE n < 0 ORDER BY n;
+RESET enable_seqscan;
+DROP TABLE sparse;
 
 \echo -- A table is in one conversion at a time.
 CREATE TABLE two (a int, b int);

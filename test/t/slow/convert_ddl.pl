@@ -50,7 +50,7 @@ for my $change (@changes)
 	$node->sql("$schema $change; $write" . locked_line($key));
 	my $expected = { %{ result_of($node, 'postgres') }, damage => '' };
 
-	for my $steps_before (1 .. 4)
+	for my $steps_before (1 .. 5)
 	{
 		my $online = online_line($key);
 

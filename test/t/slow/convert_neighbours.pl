@@ -83,6 +83,17 @@ $converter->query('SELECT');
 cmp_ok(scalar(grep { steps_of($node, line_for($_)) == 0 } 'lefts', 'rights'), '>=', 1, 'of two conversions started together, one finishes');
 is(gexec($node, line_for($_)), '', "and then that of $_ can") for 'lefts', 'rights';
 
+# A vacuum holds this lock, and autovacuum gives way only to one who waits longer than writers may.
+$node->sql('CREATE TABLE toasted (id serial, notes text)');
+gexec($node, up_to(line_for('toasted'), 'verify'));
+my $toast = $node->sql(q{SELECT reltoastrelid FROM pg_class WHERE oid = idgen_shadow_of('toasted')});
+$reader = $node->session;
+$reader->query_safe("BEGIN; SELECT idgen_shadow_hold('toasted')");
+is($node->sql("SELECT mode FROM pg_locks WHERE relation = $toast"),
+	'ShareUpdateExclusiveLock', "vacuums are off a shadow's TOAST table before writers must wait");
+$reader->quit;
+gexec($node, line_for('toasted'));
+
 my $standby = $node->copy('standby', has_streaming => 1);
 $standby->configure('hot_standby_feedback = on', 'max_standby_streaming_delay = 0');
 $standby->start;
@@ -137,5 +148,14 @@ is( $node->sql(q{
 		WHERE data LIKE 'table %' AND data !~ '^table public[.]idgen_'}, %source),
 	'table public.sent', 'logical decoding shows nothing of a shadow');
 is(damage_in($node, 'postgres') . damage_in($node, 'source') . damage_in($subscriber, 'postgres'), '', 'nothing is damaged or left behind');
+
+# Until 16, this setting lets a row be pruned that some snapshot still needs.
+if ($subscriber->major < 17)
+{
+	$subscriber->configure('old_snapshot_threshold = 60');
+	$subscriber->restart;
+	create_table($subscriber, 'pruned', 1);
+	like(gexec($subscriber, line_for('pruned')), qr/0A000.*old_snapshot_threshold/s, 'old_snapshot_threshold is refused');
+}
 
 done_testing();
