@@ -12,3 +12,10 @@ ALTER TABLE orders ADD FOREIGN KEY (user_id) REFERENCES users ON UPDATE CASCADE 
 CREATE INDEX ON orders (user_id);
 VACUUM ANALYZE users, orders;
 CHECKPOINT;
+
+-- The online conversion rewrites a table while it is empty, once for each shadow.
+CREATE SCHEMA bench;
+CREATE TABLE bench.rewrites (relation oid);
+CREATE FUNCTION bench.note_rewrite() RETURNS event_trigger LANGUAGE plpgsql AS
+	'BEGIN INSERT INTO bench.rewrites VALUES (pg_event_trigger_table_rewrite_oid()); END';
+CREATE EVENT TRIGGER note_rewrite ON table_rewrite EXECUTE FUNCTION bench.note_rewrite();

@@ -5,7 +5,9 @@
 # index, which maintenance_work_mem limits.
 #
 # Then the online one with CONVERT_OBJECTS (200) referring tables, partitions or
-# views, and with a tenth as many.
+# views, and with a tenth as many; "keys" converts a schema of that many tables,
+# each with a serial key and two foreign keys. "rewrites" is the most that one
+# table had.
 
 # Prints the database's size and the converting backend's private memory, in
 # bytes, until the given file exists. Only Linux tells the memory.
@@ -21,7 +23,7 @@ sample_conversion() {
 
 # measure_conversion NAME ROWS LINE [MORE_SETUP]
 measure_conversion() {
-	local dir=$SANDBOX/convert load sampler started ended kinds=3
+	local dir=$SANDBOX/convert load sampler started ended rewrites kinds=3
 	# A change of key visits each referring table, so that load would grow with them.
 	[ -z "${4:-}" ] || kinds=2
 	mkdir "$dir"
@@ -47,8 +49,9 @@ measure_conversion() {
 	# An alarm is how pgbench learns that its time is up, so it ends in order and writes its log.
 	kill -ALRM "$load"
 	wait "$load"
+	rewrites=$(sql -d convert --tuples-only --no-align -c 'SELECT count(*) FROM bench.rewrites GROUP BY relation ORDER BY 1 DESC LIMIT 1')
 
-	awk -v name="$1" -v rows="$2" -v started="$started" -v ended="$ended" '
+	awk -v name="$1" -v rows="$2" -v started="$started" -v ended="$ended" -v rewrites="$rewrites" '
 		FILENAME ~ /samples$/ {
 			if (FNR == 1) before = $1
 			if ($1 > size) size = $1
@@ -58,8 +61,8 @@ measure_conversion() {
 		$3 !~ /^[0-9]+$/ { failed++; next }
 		$3 - $7 > wait { wait = $3 - $7 }
 		END {
-			printf "%-26s %9d %8.2f %10.0f %11.0f %11.0f %14.0f %7d\n",
-				name, rows, ended - started, before / 2^20, (size - before) / 2^20, memory / 2^20, wait / 1000, failed
+			printf "%-26s %9d %8.2f %10.0f %11.0f %11.0f %14.0f %7d %9d\n",
+				name, rows, ended - started, before / 2^20, (size - before) / 2^20, memory / 2^20, wait / 1000, failed, rewrites
 		}' "$dir/samples" "$dir"/load.*
 	dropdb convert
 	rm -r "$dir"
@@ -74,6 +77,7 @@ conversion_objects() {
 			echo 'CREATE TABLE notes (user_id integer REFERENCES users, n integer) PARTITION BY LIST (n);'
 			statement="CREATE TABLE t%s PARTITION OF notes FOR VALUES IN (%1\$s)"
 			;;
+		keys) statement="CREATE TABLE t%s (id serial PRIMARY KEY, user_id integer REFERENCES users, parent_id integer REFERENCES t%1\$s)" ;;
 		views) statement='CREATE VIEW v%s AS SELECT id, name FROM users' ;;
 	esac
 	echo "SELECT format('$statement', n) FROM generate_series(1, $2) AS n \\gexec"
@@ -83,12 +87,13 @@ part_convert() {
 	local rows=${CONVERT_ROWS:-10000000} objects=${CONVERT_OBJECTS:-200} table=$SANDBOX/conversions kind count
 	local online="SELECT statement FROM snowflake_convert_online('users', 'id') ORDER BY step \\gexec"
 
-	printf '%-26s %9s %8s %10s %11s %11s %14s %7s\n' conversion rows seconds 'before, MB' 'extra, MB' 'memory, MB' 'longest, ms' failed
+	printf '%-26s %9s %8s %10s %11s %11s %14s %7s %9s\n' conversion rows seconds 'before, MB' 'extra, MB' 'memory, MB' 'longest, ms' failed rewrites
 	{
 		measure_conversion snowflake_convert_online $((rows / 10)) "$online"
 		measure_conversion snowflake_convert_online "$rows" "$online"
 		measure_conversion snowflake_convert "$rows" "SELECT * FROM snowflake_convert('users', 'id', dry_run => false)"
-		for kind in tables partitions views; do
+		for kind in tables partitions views keys; do
+			[ $kind != keys ] || online="SELECT statement FROM snowflake_convert_schema('public') ORDER BY step \\gexec"
 			for count in $((objects / 10)) "$objects"; do
 				measure_conversion "online,${count}_$kind" 1000 "$online" "$(conversion_objects $kind "$count")"
 			done

@@ -244,6 +244,14 @@ same_index(Relation a, Relation b)
 		   equal(RelationGetIndexPredicate(a), RelationGetIndexPredicate(b));
 }
 
+/* Indexes may differ in no more than this, and each is to keep its own. */
+static bool
+same_storage(Relation a, Relation b)
+{
+	return a->rd_rel->reltablespace == b->rd_rel->reltablespace &&
+		   same_options(relation_options(a->rd_id), relation_options(b->rd_id));
+}
+
 /* Pairs each index of the table with one of the shadow's: a list of both, open. */
 static List *
 pair_indexes(Relation table, Relation shadow)
@@ -255,21 +263,22 @@ pair_indexes(Relation table, Relation shadow)
 	foreach (cell, RelationGetIndexList(table))
 	{
 		Relation index = index_open(lfirst_oid(cell), AccessExclusiveLock);
-		Relation match = NULL;
+		Oid match = InvalidOid;
 
-		for (int i = 0; match == NULL; i++)
+		for (int i = 0; i < list_length(unused); i++)
 		{
-			require_for_swap(index, i < list_length(unused),
-							 "the shadow has no index like it");
-			match = index_open(list_nth_oid(unused, i), AccessExclusiveLock);
-			if (!same_index(index, match))
-			{
-				index_close(match, NoLock);
-				match = NULL;
-			}
+			Relation other = index_open(list_nth_oid(unused, i),
+										AccessExclusiveLock);
+
+			if (same_index(index, other) &&
+				(!OidIsValid(match) || same_storage(index, other)))
+				match = RelationGetRelid(other);
+			index_close(other, NoLock);
 		}
-		unused = list_delete_oid(unused, RelationGetRelid(match));
-		pairs = lappend(lappend(pairs, index), match);
+		require_for_swap(index, OidIsValid(match),
+						 "the shadow has no index like it");
+		unused = list_delete_oid(unused, match);
+		pairs = lappend(lappend(pairs, index), index_open(match, NoLock));
 	}
 	return pairs;
 }

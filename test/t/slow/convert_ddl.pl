@@ -41,6 +41,7 @@ my @changes = (
 	'ALTER TABLE users SET (toast.autovacuum_enabled = off, fillfactor = 50)',
 	'ALTER TABLE users SET TABLESPACE spare',
 	'ALTER INDEX by_n SET TABLESPACE spare; REINDEX TABLE CONCURRENTLY users',
+	'CREATE INDEX twin ON users (n, id) TABLESPACE spare; ALTER TABLE users ADD UNIQUE (n, id)',
 	'DROP INDEX by_n; CREATE UNIQUE INDEX CONCURRENTLY by_n ON users ((id + 1), name); ALTER TABLE users ADD CHECK (id <> 0)',
 	'CREATE TABLE orders (user_id int REFERENCES users); INSERT INTO orders VALUES (100); CREATE VIEW ids AS SELECT id FROM users',
 	'CREATE TABLE admins () INHERITS (users); INSERT INTO admins VALUES (9999)');
