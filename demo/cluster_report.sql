@@ -1,6 +1,6 @@
 -- What the coordinator of demo/cluster runs at the end.
 CREATE EXTENSION postgres_fdw;
-CREATE TABLE orders (shard text, id bigint, number bigint) PARTITION BY LIST (shard);
+CREATE TABLE orders (shard text, server text, id bigint, number bigint) PARTITION BY LIST (shard);
 
 SELECT format('CREATE SERVER %I FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host %L, port %L, fetch_size %L)',
 		shard, :'coordinator_host', port, 10000),
@@ -10,10 +10,11 @@ SELECT format('CREATE SERVER %I FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host 
 FROM (VALUES ('shard1', :port1), ('shard2', :port2), ('shard3', :port3)) AS shards (shard, port)
 \gexec
 
-SELECT worker, node_name, shard, count(*) AS rows, min(number) AS first_number, max(number) AS last_number
-FROM orders LEFT JOIN idgen_workers ON worker = snowflake_worker(id)
-GROUP BY worker, node_name, shard
-ORDER BY worker;
+SELECT shard, server, array_agg(DISTINCT snowflake_worker(id)) AS workers, count(*) AS rows,
+	min(number) AS first_number, max(number) AS last_number
+FROM orders
+GROUP BY shard, server
+ORDER BY shard, server;
 
 SELECT count(*) AS rows, count(*) - count(DISTINCT id) AS ids, count(*) - count(DISTINCT number) AS numbers
 FROM orders

@@ -8,6 +8,7 @@ CREATE USER MAPPING FOR CURRENT_USER SERVER coordinator OPTIONS (user 'postgres'
 
 CREATE TABLE orders (
 	shard text NOT NULL DEFAULT :'shard',
-	id bigint PRIMARY KEY DEFAULT snowflake_nextval(),
+	server text DEFAULT current_setting('cluster_name'),
+	id bigint PRIMARY KEY DEFAULT snowflake_generate(),
 	number bigint UNIQUE DEFAULT sequencer_nextval('orders')
 );

@@ -13,11 +13,12 @@ local $ENV{SANDBOX} = PostgreSQL::Test::Utils::tempdir_short();
 my $output;
 ok(IPC::Run::run(['demo/cluster'], '>&', \$output), 'the demo runs') or diag $output;
 
-my @rows = map { [ split ' ', tr/|//dr ] } $output =~ /^ *(\d+ \|.*)$/mg;
+my @rows = map { [ split ' ', tr/|//dr ] } $output =~ /^ *(shard\d +\|.*)$/mg;
 is_deeply(
-	[ map { "@$_[0 .. 2]" } @rows ],
-	[ '1 shard1 shard1', '2 shard2 shard2', '3 shard3 shard3', '4 standby shard3' ],
-	'each server, the promoted standby too, has written under its own worker ID');
+	[ map { "@$_[0, 1]" } @rows ],
+	[ 'shard1 shard1', 'shard2 shard2', 'shard3 shard3', 'shard3 standby' ],
+	'each server has written, the promoted standby too');
+is_deeply([ grep { $_ < 33 || $_ > 45 } map { $_->[2] =~ /\d+/g } @rows ], [], 'with leased worker IDs');
 cmp_ok($rows[3][4], '>', $rows[2][5], 'the standby\'s numbers lie above all of its primary\'s');
 
 my $total = sum map { $_->[3] } @rows;
