@@ -87,7 +87,7 @@ draw($node, 'tickets', 1);
 
 my $page = export($node, $exporter);
 like($page, qr/^pg_exporter_last_scrape_error 0$/m, 'every query runs for a member of pg_monitor');
-like($page, qr/^idgen_worker_id\{datname="postgres",.*\} 1$/m, 'the worker is exported');
+like($page, qr/^idgen_worker_id\{datname="postgres",.*\} 33$/m, 'the worker is exported');
 like($page, qr/^idgen_lease_left_seconds\{.*\} 4$/m, 'and what is left of its lease');
 is_deeply(
 	[ sort 'waits', map { /^idgen_(waits|errors)_total\{.*kind="(\w+)"/ ? "$2_$1" : /^idgen_(?!check)(\w+)/ } split /\n/, $page ],
