@@ -1,4 +1,5 @@
 # Queries for the Prometheus postgres exporter: --extend.query-path=idgen_queries.yaml
+# For sql_exporter, which succeeds that option, see docs/monitoring.md.
 #
 # Its role must be a member of pg_monitor, with idgen's schema in its search_path.
 
