@@ -75,8 +75,8 @@ pathkeys_with_time(PlannerInfo *root, IndexOptInfo *index, int column,
 
 /*
  * The planner matches quals to an index only while it makes paths, so we have
- * it make one for a copy of the table that has this index alone.  Returns NULL
- * if no qual matches and the index does not cover the query.
+ * it make one for a copy of the table that has this index alone, and no joins.
+ * Returns NULL if no qual matches and the index does not cover the query.
  */
 static IndexPath *
 plain_scan(PlannerInfo *root, IndexOptInfo *index)
@@ -84,6 +84,7 @@ plain_scan(PlannerInfo *root, IndexOptInfo *index)
 	RelOptInfo table = *index->rel;
 	IndexOptInfo only = *index;
 
+	only.rel = &table;
 	only.amhasgetbitmap = false;
 	only.sortopfamily = NULL;
 	table.indexlist = list_make1(&only);

@@ -161,6 +161,11 @@ SELECT count(*) FROM repeats JOIN pairs ON snowflake_time(id) = at AND pairs.ten
 RESET enable_hashjoin;
 RESET enable_mergejoin;
 
+-- A scan in the order of the time must not take a join's condition for its own.
+SET enable_sort = off;
+SELECT a.n FROM events AS a JOIN events AS b USING (id) WHERE snowflake_time(a.id) > '2025-01-02' AND b.n < 1444 ORDER BY snowflake_time(a.id) LIMIT 2;
+RESET enable_sort;
+
 -- Rows can be locked, too.
 SELECT count(*) FROM (SELECT FROM events, outages WHERE snowflake_time(id) = since FOR UPDATE) AS locked;
 
