@@ -19,9 +19,29 @@
 
 static bool enable_time_index = true;
 
+static planner_hook_type previous_planner_hook;
 static build_simple_rel_hook_type previous_new_rel_hook;
 static set_rel_pathlist_hook_type previous_pathlist_hook;
 static create_upper_paths_hook_type previous_upper_paths_hook;
+
+static PlannedStmt *
+statement_hook(PLANNER_HOOK_PARAMETERS)
+{
+	bool outer = planning_no_cursor;
+	PlannedStmt *plan;
+
+	planning_no_cursor = (options & CURSOR_OPT_FAST_PLAN) == 0;
+	PG_TRY();
+	{
+		plan = previous_planner_hook(PLANNER_HOOK_ARGUMENTS);
+	}
+	PG_FINALLY();
+	{
+		planning_no_cursor = outer;
+	}
+	PG_END_TRY();
+	return plan;
+}
 
 /* The planner comes to a partitioned table, then prunes it, then comes to the partitions that are left. */
 static void
@@ -83,6 +103,8 @@ planner_define_settings(void)
 void
 planner_hook_install(void)
 {
+	previous_planner_hook = planner_hook ? planner_hook : standard_planner;
+	planner_hook = statement_hook;
 	previous_new_rel_hook = build_simple_rel_hook;
 	build_simple_rel_hook = new_rel_hook;
 	previous_pathlist_hook = set_rel_pathlist_hook;

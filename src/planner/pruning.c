@@ -15,6 +15,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
+#include "optimizer/planmain.h"
 #include "optimizer/restrictinfo.h"
 #include "parser/parsetree.h"
 #include "partitioning/partbounds.h"
@@ -25,6 +26,8 @@
 
 /* Marks a lent qual.  No qual of the query's has this level. */
 #define LENT_SECURITY_LEVEL PG_UINT32_MAX
+
+bool planning_no_cursor = false;
 
 /* The key, if the query names the table itself and it has one level and one plain key column. */
 Var *
@@ -63,21 +66,24 @@ key_is_in_or(Node *node, void *context)
 }
 
 /*
- * WHERE CURRENT OF fails unless every partition is in the cursor's plan.  The
- * planner does not tell us that it plans a cursor, but it aims for a fraction
- * of the rows then, which it otherwise does only for a LIMIT.  That sign can
- * fail, so a query that has FOR UPDATE always counts.
+ * WHERE CURRENT OF fails unless every partition is in the cursor's plan.  A
+ * client can also name the portal of an ordinary query, so FOR UPDATE counts.
+ *
+ * Only the planner hook is told of a cursor, and it misses the query that loads
+ * the library.  But a cursor never runs in parallel, and it aims for a fraction
+ * of the rows.
  */
 static bool
 may_be_cursor(PlannerInfo *root)
 {
-	PlannerInfo *top = root;
-
-	while (top->parent_root != NULL)
-		top = top->parent_root;
-	return top->parse->commandType == CMD_SELECT &&
-		   (top->parse->rowMarks != NIL ||
-			(top->tuple_fraction > 0 && top->parse->limitCount == NULL));
+	while (root->parent_root != NULL)
+		root = root->parent_root;
+	if (root->parse->commandType != CMD_SELECT)
+		return false;
+	if (root->parse->rowMarks != NIL)
+		return true;
+	return !planning_no_cursor && !root->glob->parallelModeOK &&
+		   (root->tuple_fraction > 0 || cursor_tuple_fraction >= 1);
 }
 
 static bool

@@ -16,6 +16,9 @@ parent_of(PlannerInfo *root, RelOptInfo *rel)
 	return root->simple_rel_array[root->append_rel_array[rel->relid]->parent_relid];
 }
 
+/* Is the statement that is being planned known not to be a cursor? */
+extern bool planning_no_cursor;
+
 extern Var *simple_partition_key(PlannerInfo *root, RelOptInfo *rel);
 extern bool may_prune_when_run(PlannerInfo *root, RelOptInfo *rel);
 extern void lend_constant_ranges(PlannerInfo *root, RelOptInfo *rel);

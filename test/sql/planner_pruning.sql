@@ -143,7 +143,9 @@ FROM unnest(ARRAY['SELECT FROM simple WHERE %s', 'DELETE FROM simple WHERE %s', 
 BEGIN;
 DECLARE plain CURSOR FOR SELECT FROM simple WHERE :late;
 DECLARE when_run CURSOR FOR SELECT FROM simple WHERE :late_when_run OFFSET 1;
+DECLARE limited CURSOR FOR SELECT FROM simple WHERE :late LIMIT 5 OFFSET 2;
 SET LOCAL cursor_tuple_fraction = 1;
+DECLARE whole CURSOR FOR SELECT FROM simple WHERE :late OFFSET 2;
 DECLARE locking CURSOR FOR SELECT FROM simple WHERE :late ORDER BY snowflake_time(id) DESC LIMIT 5 FOR UPDATE;
 MOVE plain;
 MOVE when_run;
@@ -151,7 +153,27 @@ DELETE FROM simple WHERE CURRENT OF plain RETURNING tenant;
 DELETE FROM simple WHERE CURRENT OF when_run RETURNING tenant;
 MOVE locking;
 DELETE FROM simple WHERE CURRENT OF locking RETURNING tenant;
+MOVE limited;
+DELETE FROM simple WHERE CURRENT OF limited;
+MOVE whole;
+DELETE FROM simple WHERE CURRENT OF whole;
 ROLLBACK;
+SELECT plan_of('SELECT FROM simple WHERE ' || :'late' || ' LIMIT 5') !~ '_old';
+
+-- The same when that query is what loads the library.
+\c
+BEGIN;
+DECLARE limited CURSOR FOR SELECT FROM planner_pruning.simple WHERE :late LIMIT 5;
+MOVE limited;
+DELETE FROM planner_pruning.simple WHERE CURRENT OF limited RETURNING tenant;
+ROLLBACK;
+\c
+SELECT planner_pruning.plan_of('SELECT FROM planner_pruning.simple WHERE ' || :'late' || ' LIMIT 5') !~ '_old';
+SET timezone = 'UTC';
+SET max_parallel_workers_per_gather = 0;
+SET jit = off;
+SET search_path = planner_pruning, public;
+SET enable_seqscan = off;
 
 -- Partitions are read one after the other where that gives the order. The tick of January 3 lies in both of simple's.
 INSERT INTO simple VALUES (0, day(2) + 1), (4, day(2) + 2), (1, 5), (1, -5);
@@ -186,7 +208,7 @@ DECLARE
 	rows refcursor;
 	deleted bigint := 0;
 BEGIN
-	OPEN rows FOR EXECUTE format('SELECT FROM %s WHERE %s %s', source, condition, pick('', 'FOR UPDATE'));
+	OPEN rows FOR EXECUTE format('SELECT FROM %s WHERE %s %s', source, condition, pick('', 'LIMIT 100', 'FOR UPDATE'));
 	LOOP
 		MOVE rows;
 		EXIT WHEN NOT FOUND;
