@@ -9,6 +9,8 @@
 
 #include "compat.h"
 
+#include "nodes/nodeFuncs.h"
+#include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
@@ -72,6 +74,36 @@ add_to_loans(List *loans, RestrictInfo *written, const Range *range)
 	return loans;
 }
 
+/* Returns false if the user may not call all that it takes. */
+static bool
+complete_loan(PlannerInfo *root, Loan *loan)
+{
+	Range *range = &loan->range;
+	bool only_limits = range->quals == NIL;
+	ListCell *cell;
+
+	if (range->time.call != NULL && !add_limits(root, range))
+		return false;
+	loan->lent = restrictinfos_like(root, range->quals, linitial(loan->written));
+	loan->rest = restrictinfos_like(root, range->rest, linitial(loan->written));
+
+	/* To estimate "time IS NOT NULL", the planner would read every partition's index. */
+	foreach (cell, only_limits ? loan->lent : NIL)
+		lfirst_node(RestrictInfo, cell)->norm_selec = 1;
+
+	/* Few rows reach the second arm of "steady OR comparison". */
+	foreach (cell, loan->rest)
+	{
+		RestrictInfo *rest = lfirst(cell);
+
+		if (is_orclause(rest->clause))
+			cost_qual_eval_node(&rest->eval_cost,
+								linitial(((BoolExpr *) rest->clause)->args),
+								root);
+	}
+	return true;
+}
+
 static List *
 find_loans(PlannerInfo *root, RelOptInfo *rel)
 {
@@ -91,14 +123,8 @@ find_loans(PlannerInfo *root, RelOptInfo *rel)
 	}
 	foreach (cell, loans)
 	{
-		Loan *loan = lfirst(cell);
-
-		if (loan->range.time.call != NULL && !add_limits(root, &loan->range))
+		if (!complete_loan(root, lfirst(cell)))
 			return NIL;
-		loan->lent = restrictinfos_like(root, loan->range.quals,
-										linitial(loan->written));
-		loan->rest = restrictinfos_like(root, loan->range.rest,
-										linitial(loan->written));
 	}
 	return loans;
 }
