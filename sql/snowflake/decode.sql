@@ -52,7 +52,7 @@ COMMENT ON FUNCTION snowflake_max(pg_catalog.timestamptz, snowflake_layout) IS
 -- As layout_first_id() in C. This is SQL so that snowflake_in_range works in a backend that still has 1.1's library.
 CREATE FUNCTION idgen_layout_first_id(layout snowflake_layout) RETURNS bigint
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
-	RETURN CASE layout WHEN 'default' THEN 4503599627370496 WHEN 'js53' THEN 1099511627776 ELSE 0 END;
+	RETURN CASE WHEN layout = 'default' THEN 4503599627370496 WHEN layout = 'js53' THEN 1099511627776 ELSE 0 END;
 COMMENT ON FUNCTION idgen_layout_first_id(snowflake_layout) IS 'internal: the smallest number that is an ID of the layout';
 
 -- Not STRICT, which would keep the planner from inlining the AND.
