@@ -15,6 +15,7 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/xlog.h"
+#include "catalog/pg_control.h"
 #include "catalog/pg_namespace.h"
 #include "common/hashfn.h"
 #include "miscadmin.h"
@@ -23,89 +24,79 @@
 #include "utils/rel.h"
 
 #include "engine/draw.h"
-#include "runtime/events.h"
-#include "runtime/guc.h"
 #include "worker/worker_id.h"
 
 /* How the connections that Citus opens to other nodes begin their names. */
 #define CITUS_CONNECTION "citus_internal"
 
-#define NO_CITUS (-1)
+#define NONE (-1)
 
-static Oid group_table;
-
-/*
- * Citus invalidates the table when a node joins.  Until we have seen the table,
- * any new relation may be it.
- */
+/* Citus invalidates its tables when a node joins, and any new relation may be one. */
 static void
 note_relation_change(Datum arg, Oid relation)
 {
-	if (!OidIsValid(group_table) || !OidIsValid(relation) ||
-		relation == group_table)
-		auto_worker_version++;
+	auto_worker_version++;
 }
 
-/* Reads the first column of one of Citus's tables.  Returns false if it is empty. */
-static bool
-read_first_number(Oid relid, int *number)
+/* The first number in one of Citus's tables, or NONE if that is missing or empty. */
+static int
+first_number_in(const char *name)
 {
-	Relation table = table_open(relid, AccessShareLock);
-	SysScanDesc scan = systable_beginscan(table, InvalidOid, false, NULL, 0, NULL);
-	HeapTuple tuple = systable_getnext(scan);
-	bool found = HeapTupleIsValid(tuple);
+	Oid relid = get_relname_relid(name, PG_CATALOG_NAMESPACE);
+	int number = NONE;
+	Relation table;
+	SysScanDesc scan;
+	HeapTuple tuple;
 	bool isnull;
 
-	if (found)
-		*number = DatumGetInt32(
+	if (!OidIsValid(relid))
+		return NONE;
+	table = table_open(relid, AccessShareLock);
+	scan = systable_beginscan(table, InvalidOid, false, NULL, 0, NULL);
+	if (HeapTupleIsValid(tuple = systable_getnext(scan)))
+		number = DatumGetInt32(
 			heap_getattr(tuple, 1, RelationGetDescr(table), &isnull));
 	systable_endscan(scan);
 	table_close(table, AccessShareLock);
-	return found;
+	return number;
 }
 
-/* This database's Citus group, or NO_CITUS. */
+/*
+ * This database's Citus group, or NONE if it knows of no cluster.
+ *
+ * Citus puts a server that knows of no node in group 0, like a coordinator.
+ * That may also be a worker node to which it does not sync metadata, which
+ * gives itself away by running another node's queries.
+ */
 static int
-citus_group(void)
+citus_group(bool *lacks_metadata)
 {
 	static bool watching = false;
-	int group = NO_CITUS;
+	int group;
+	bool is_alone;
 
 	if (!watching)
 		CacheRegisterRelcacheCallback(note_relation_change, (Datum) 0);
 	watching = true;
 
-	group_table = get_relname_relid("pg_dist_local_group", PG_CATALOG_NAMESPACE);
-	if (OidIsValid(group_table))
-		(void) read_first_number(group_table, &group);
-	return group;
+	group = first_number_in("pg_dist_local_group");
+	is_alone = group == 0 && first_number_in("pg_dist_node") == NONE;
+	*lacks_metadata = is_alone && strncmp(application_name, CITUS_CONNECTION,
+										  strlen(CITUS_CONNECTION)) == 0;
+	return is_alone ? NONE : group;
 }
 
 /*
- * A worker node to which Citus does not sync metadata is in group 0, like the
- * coordinator.  It gives itself away by running another node's queries while it
- * knows of no node at all.
+ * So that unrelated clusters, nearly all on timeline 1, use all four turns.  A
+ * primary and its successor must agree on this, so the system identifier will
+ * not do: pg_createsubscriber changes it.  It keeps initdb's nonce, of which a
+ * worker gives away no more than two bits of a hash.
  */
-static bool
-lacks_citus_metadata(void)
-{
-	Oid nodes = get_relname_relid("pg_dist_node", PG_CATALOG_NAMESPACE);
-	int node;
-
-	return strncmp(application_name, CITUS_CONNECTION,
-				   strlen(CITUS_CONNECTION)) == 0 &&
-		   OidIsValid(nodes) && citus_group() == 0 &&
-		   !read_first_number(nodes, &node);
-}
-
-/* So that unrelated clusters, nearly all on timeline 1, use all four turns. */
 static uint32
 cluster_hash(void)
 {
-	uint64 identifier = GetSystemIdentifier();
-
-	return hash_bytes_uint32(hash_bytes_uint32((uint32) identifier) ^
-							 (uint32) (identifier >> 32));
+	return hash_bytes((const unsigned char *) GetMockAuthenticationNonce(),
+					  MOCK_AUTH_NONCE_LEN);
 }
 
 /*
@@ -116,7 +107,8 @@ int
 derived_worker(const Layout *layout, uint32 resets, bool missing_ok)
 {
 	int64 largest = layout_max(layout, FIELD_WORKER);
-	int64 group = citus_group();
+	bool lacks_metadata;
+	int64 group = citus_group(&lacks_metadata);
 	uint32 turn = largest + 1 >= TURNS ? timeline_turn() : 0;
 
 	/*
@@ -124,8 +116,7 @@ derived_worker(const Layout *layout, uint32 resets, bool missing_ok)
 	 * workers, and group 0, which has worker 0.
 	 */
 	int64 choices = (largest + 1) / TURNS * 7 / 8 - 1;
-	bool is_drawn = group == NO_CITUS && choices > 0;
-	bool lacks_metadata = lacks_citus_metadata();
+	bool is_drawn = group == NONE && choices > 0;
 	int worker;
 
 	if (is_drawn)
@@ -148,7 +139,7 @@ derived_worker(const Layout *layout, uint32 resets, bool missing_ok)
 		ereport(ERROR,
 				errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("this Citus node does not know its group"),
-				errdetail("Citus does not sync metadata to it, so its worker ID would be the coordinator's."),
+				errdetail("Citus does not sync metadata to it, so its worker ID could be another node's."),
 				errhint("Run start_metadata_sync_to_all_nodes() on the coordinator, or lease worker IDs by setting idgen.coordinator."));
 	ereport(ERROR,
 			errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

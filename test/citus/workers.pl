@@ -52,14 +52,15 @@ $coordinator->sql('ALTER TABLE source ADD COLUMN id bigint DEFAULT snowflake_gen
 is($coordinator->sql('SELECT count(DISTINCT id), count(DISTINCT snowflake_worker(id)) FROM source'),
 	'2000|2', 'ADD COLUMN, which each worker fills by itself');
 
-# The connection has already made IDs as worker 0 when its server joins.
+# The connection has already made IDs with a drawn worker when its server joins.
 my $newcomer = create_citus_node('newcomer');
 $newcomer->sql('CREATE EXTENSION idgen');
 my $session = $newcomer->session;
 my $worker_now = 'SELECT snowflake_worker(snowflake_generate())';
 my $before = $session->query_safe($worker_now);
 add_citus_worker($coordinator, $newcomer);
-is("$before " . $session->query_safe($worker_now), '0 1012', 'a node that joins changes its worker, in open connections too');
+cmp_ok($before, '>', 128, 'a server that is in no cluster draws its worker');
+is($session->query_safe($worker_now), 1012, 'and takes that of its group when it joins, in open connections too');
 $session->quit;
 push @nodes, $newcomer;
 

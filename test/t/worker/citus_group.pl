@@ -12,6 +12,7 @@ my $node = plain_node('main');
 my $FINDINGS = 'SELECT severity, problem FROM idgen_check()';
 
 $node->sql('CREATE ROLE visitor LOGIN');
+my @drawn = map { worker_of($node, $_) } qw(default js53);
 my $open = $node->session;
 $open->query_safe('SELECT snowflake_nextval()');
 $node->sql(
@@ -51,8 +52,14 @@ is(worker_of($standby) . ' ' . worker_of($standby, 'js53'), '995 3', 'its promot
 $standby->stop('immediate');
 
 join_group(0);
+is_deeply([ map { worker_of($node, $_) } qw(default js53) ], \@drawn, 'a server that knows of no node keeps to its draw');
 like($node->error_of("SET application_name = 'citus_internal gpid=1'; SELECT snowflake_nextval()"),
-	qr/55000: this Citus node does not know its group/, 'a node without metadata refuses to share group 0');
+	qr/55000: this Citus node does not know its group/, 'but refuses the statements of a cluster');
+$open = $node->session;
+$open->query_safe('SELECT snowflake_nextval()');
+$node->sql('SET allow_system_table_mods = on; INSERT INTO pg_dist_node VALUES (1); ALTER TABLE pg_dist_node SET (fillfactor = 100)');
+is($open->query_safe('SELECT snowflake_worker(snowflake_nextval())'), 0, 'with its first node it is a coordinator, in group 0');
+$open->quit;
 
 join_group(8);
 $node->sql("CREATE TABLE short (id bigint DEFAULT snowflake_generate('js53'))");
