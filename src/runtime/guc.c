@@ -20,7 +20,6 @@
 
 #include <limits.h>
 
-#include "nodes/value.h"
 #include "port/pg_bitutils.h"
 #include "tcop/pquery.h"
 #include "utils/builtins.h"
@@ -100,8 +99,11 @@ static const char *const flake_worker_words[] = {
 	[FLAKE_WORKER_ADDRESS] = NULL,
 };
 
+/* While a setting is being defined: what the server has carried over so far. */
 static bool defining;
-static List *taken_over; /* while defining: the values that the server offered */
+static const char *placeholder_value; /* NULL once it has */
+static bool awaits_reset_value;
+
 static uint32 discarded_settings;
 
 /* The position of a word in a list, or that of the NULL which ends the list. */
@@ -170,7 +172,12 @@ check_value(SettingId id, char **text, void **extra, GucSource source)
 	const char *canonical = parse_value(*text, &value);
 
 	if (defining && source != PGC_S_DEFAULT)
-		taken_over = lappend(taken_over, makeString(pstrdup(*text)));
+	{
+		if (source < PGC_S_INTERACTIVE)
+			awaits_reset_value = false;
+		if (placeholder_value != NULL && strcmp(*text, placeholder_value) == 0)
+			placeholder_value = NULL;
+	}
 
 	if (canonical == NULL)
 	{
@@ -238,29 +245,34 @@ CHECK_HOOK(check_datacenter_id, SETTING_DATACENTER_ID)
 CHECK_HOOK(check_flake_worker, SETTING_FLAKE_WORKER)
 CHECK_HOOK(check_coordinator, SETTING_COORDINATOR)
 
-/* Empty is also what a placeholder shows once it has been reset. */
-static bool
-was_discarded(char *given)
-{
-	return given[0] != '\0' && !list_member(taken_over, makeString(given));
-}
-
 /*
  * The library may first load during a parallel query, if only to print a flake.
- * Without the flag, the server would then discard the placeholder's value.
+ * Without GUC_ALLOW_IN_PARALLEL, the server would then discard the
+ * placeholder's value, and without GUC_ACTION_SAVE it would refuse ours.
  */
 static void
 define_string(SettingId id, GucStringCheckHook check, const char *description)
 {
 	Setting *setting = &settings[id];
-	const char *placeholder = GetConfigOption(setting->name, true, false);
-	char *given = pstrdup(placeholder != NULL ? placeholder : "");
 
-	taken_over = NIL;
+	/*
+	 * A placeholder with no value looks like one that a role has emptied.  With
+	 * the default put beneath it, it has both a value and one to reset to.
+	 */
+	placeholder_value = NULL;
+	awaits_reset_value = GetConfigOption(setting->name, true, false) != NULL;
+	if (awaits_reset_value)
+	{
+		(void) set_config_option(setting->name, setting->default_text,
+								 PGC_SUSET, PGC_S_DYNAMIC_DEFAULT,
+								 GUC_ACTION_SAVE, true, ERROR, false);
+		placeholder_value = pstrdup(GetConfigOption(setting->name, false, false));
+	}
+
 	DefineCustomStringVariable(setting->name, description, NULL, &setting->text,
 							   setting->default_text, PGC_SUSET,
 							   GUC_ALLOW_IN_PARALLEL, check, assign_value, NULL);
-	if (was_discarded(given))
+	if (placeholder_value != NULL || awaits_reset_value)
 		discarded_settings |= 1 << id;
 	rejected_settings |= discarded_settings;
 }

@@ -87,8 +87,8 @@ $node->sql('SELECT idgen_reset(dry_run => false)');
 is($node->sql($findings), '', 'and after a reset all is well');
 
 like(
-	$node->sql('SELECT severity, problem FROM idgen_check()', options => '-c idgen.max_lead=soon'),
-	qr/^error[|].*idgen[.]max_lead/,
+	$node->sql('SELECT severity, problem FROM idgen_check()', options => '-c idgen.datacenter_id=east'),
+	qr/^error[|].*idgen[.]datacenter_id/,
 	'a rejected setting is an error');
 
 $node->configure('idgen.worker_id = 2050');

@@ -81,6 +81,17 @@ for my $preload ('', 'idgen')
 		"$mode: nor with SET");
 	is($node->sql($WORKER, options => '-c idgen.worker_id=9'), 9, "$mode: a superuser can");
 
+	# An empty value looks like none, but has replaced that of the files.
+	for my $script ([ 'idgen.worker_id=', '' ], [ 'idgen.coordinator=', '' ], [ 'idgen.datacenter_id=1', "SET idgen.datacenter_id = '';" ])
+	{
+		my ($option, $set) = @$script;
+
+		like(
+			$node->error_of("$set $WORKER", user => 'app', options => "-c $option"),
+			$preload ? qr/permission denied to set/ : $REJECTED,
+			"$mode: an ordinary role cannot empty a setting with $option");
+	}
+
 	like(
 		$node->error_of("SET $_; $WORKER", user => 'app'),
 		$preload ? qr/permission denied to set/ : $REJECTED,
