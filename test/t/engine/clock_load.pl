@@ -58,7 +58,7 @@ unlike($finish->('stop'), qr/error/i, 'steps of 50 ms under load give no error a
 $node->restart;    # to be rid of pgbench's backends
 
 # With the clock frozen, a tick of 64 IDs stays full.
-my $frozen = time + 100;
+my $frozen = int(time) + 100;
 my $waiter = $node->session;
 my $pid = $waiter->query_safe('SELECT pg_backend_pid()');
 my $IS_WAITING = "SELECT wait_event_type = 'Extension' FROM pg_stat_activity WHERE pid = $pid";

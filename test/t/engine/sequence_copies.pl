@@ -22,14 +22,28 @@ for my $margin (1000, 1_000_000, 1_000_000_000)
 	cmp_ok(lead_of($ids), '<', 6, 'and leads by seconds at most');
 }
 
+# A publisher whose reservation stays behind. Before 19, a tool does the copying.
+my $publisher = IdgenNode->create('publisher', init => [ allows_streaming => 'logical' ]);
+my $replicates = $node->major >= 19;
+my $SYNCED = "SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel";
+take_ids($publisher);
+if ($replicates)
+{
+	$publisher->sql('CREATE PUBLICATION sequences FOR ALL SEQUENCES');
+	$node->sql("CREATE SUBSCRIPTION sequences CONNECTION '@{[ $publisher->connstr ]} dbname=postgres' PUBLICATION sequences");
+	$node->await($SYNCED);
+}
+
 # Makes IDs a minute on, and then copies back the value from before them.
 sub move_back
 {
-	my $stale = $node->sql($VALUE);
+	my $stale = $publisher->sql($VALUE);
 
 	set_clock_before($node, $ids, -60);
 	$ids = take_ids($node);
-	$node->sql("SELECT setval('idgen_reservation', $stale)");
+	$node->sql($replicates ? 'ALTER SUBSCRIPTION sequences REFRESH SEQUENCES' : "SELECT setval('idgen_reservation', $stale)");
+	$node->await("SELECT last_value = $stale FROM idgen_reservation");
+	$node->await($SYNCED) if $replicates;
 	return;
 }
 

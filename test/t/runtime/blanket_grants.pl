@@ -33,7 +33,7 @@ my %calls = (
 	idgen_register_worker => "'n', 'a server', 1023, NULL",
 	idgen_release_worker => "'n'",
 	idgen_lease_worker => "'a server', 1, 1023, 4000000000, 4000000010, 4000000000, NULL, NULL, NULL, NULL",
-	idgen_release_lease => '1');
+	idgen_release_lease => '(SELECT min(worker) FROM idgen_worker_leases)');
 is( $node->sql(
 		"SELECT string_agg(proname, ' ' ORDER BY proname) FROM pg_proc WHERE prosecdef AND pronamespace = 'public'::regnamespace"),
 	join(' ', sort keys %calls),

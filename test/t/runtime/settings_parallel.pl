@@ -24,7 +24,7 @@ CONF
 $node->sql(<<'SQL');
 CREATE TABLE events AS SELECT 'z'::flake AS id, n FROM generate_series(1, 1000) AS n;
 ANALYZE events;
-CREATE FUNCTION worker_of(n int) RETURNS int LANGUAGE plpgsql PARALLEL SAFE AS 'BEGIN RETURN snowflake_worker(n); END';
+CREATE FUNCTION worker_of(n int) RETURNS int LANGUAGE plpgsql PARALLEL SAFE AS 'BEGIN RETURN snowflake_worker(n + (1::bigint << 52)); END';
 CREATE ROLE app LOGIN;
 GRANT SELECT ON events TO app;
 ALTER ROLE app SET idgen.worker_id = 8;
