@@ -42,17 +42,27 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_keep(setting text, id bigint)
 	RETURN set_config(@schema@.idgen_portable_last_setting(setting), id::text, false)::bigint;
 COMMENT ON FUNCTION @schema@.idgen_portable_keep IS 'internal: keeps an ID in a setting for snowflake_lastval, and returns it';
 
--- The usual case: the default layout, and a value that can be used as it is. PL/pgSQL pays for
--- each statement and each operator, so this is one expression, with the layout's numbers as
--- constants. Without its sign bit, a negative lead is too large.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_usual_id(value bigint, clock_ms bigint, resets integer, node bigint) RETURNS bigint
+-- A setting is slow, so the two usual layouts have a sequence each for snowflake_lastval().
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_own_last(setting text) RETURNS regclass
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN CASE WHEN setting IS NULL THEN '@schema@.idgen_portable_last_default'::regclass
+		WHEN setting = 'js53' THEN '@schema@.idgen_portable_last_js53'::regclass END;
+COMMENT ON FUNCTION @schema@.idgen_portable_own_last IS 'internal: the sequence that holds a layout''s last ID in place of that setting, or NULL';
+
+-- The usual case: one of those layouts, and a value that can be used as it is. PL/pgSQL pays for
+-- each statement and each operator, so this is one expression, in which the planner makes
+-- constants of the layout's numbers. Without its sign bit, a negative lead is too large.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_usual_id(
+	layout @schema@.idgen_portable_layout, value bigint, clock_tick bigint, resets integer, node bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
 	RETURN CASE WHEN resets = @schema@.idgen_portable_resets()
-			AND value < 4096::bigint << 42
-			AND (@schema@.idgen_portable_tick(value) - clock_ms) & 9223372036854775807 <= @schema@.idgen_portable_max_lead_ms()
-			AND @schema@.idgen_portable_tick(value) BETWEEN 1727712000000 + (1 << 30) AND 1727712000000 + @schema@.idgen_portable_largest(41)
-		THEN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_default',
-			@schema@.idgen_portable_compose(value, 1727712000000, 22, 0, node)) END;
+			AND value < 1::bigint << (42 + layout.sequence_bits)
+			AND (@schema@.idgen_portable_tick(value) - clock_tick) & 9223372036854775807 <= @schema@.idgen_portable_max_lead_ms() / layout.tick_ms
+			AND @schema@.idgen_portable_tick(value)
+				BETWEEN layout.epoch_ms / layout.tick_ms + (@schema@.idgen_portable_smallest(layout) >> @schema@.idgen_portable_time_shift(layout))
+				AND layout.epoch_ms / layout.tick_ms + @schema@.idgen_portable_largest(layout.time_bits)
+		THEN @schema@.idgen_portable_remember(@schema@.idgen_portable_own_last(@schema@.idgen_portable_setting_name(layout)),
+			@schema@.idgen_portable_compose(value, layout.epoch_ms / layout.tick_ms, @schema@.idgen_portable_time_shift(layout), layout.sequence_shift, node)) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_usual_id IS 'internal: what idgen_portable_next returns, if that is quickly told; else NULL';
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_refuse_stale() RETURNS bigint
@@ -76,7 +86,8 @@ DECLARE
 BEGIN
 	-- The default layout tries the value as it is, and then one from the clock's tick.
 	WHILE generator.setting IS NULL LOOP
-		id := @schema@.idgen_portable_usual_id(value, coalesce(clock_ms, @schema@.idgen_portable_clock_ms()), generator.resets, generator.node);
+		id := @schema@.idgen_portable_usual_id(@schema@.idgen_portable_preset('default'::pg_catalog.text),
+			value, coalesce(clock_ms, @schema@.idgen_portable_clock_ms()), generator.resets, generator.node);
 		IF id IS NOT NULL THEN
 			RETURN id;
 		END IF;
@@ -84,6 +95,13 @@ BEGIN
 		clock_ms := @schema@.idgen_portable_clock_ms();
 		value := coalesce(@schema@.idgen_portable_follow_clock(value, 1, clock_ms, 4096, generator.tick_offset), value);
 	END LOOP;
+	IF generator.setting OPERATOR(pg_catalog.=) 'js53'::pg_catalog.text THEN
+		id := @schema@.idgen_portable_usual_id(@schema@.idgen_portable_preset('js53'::pg_catalog.text),
+			value, @schema@.idgen_portable_clock_ms() OPERATOR(pg_catalog./) 1000, generator.resets, generator.node);
+		IF id IS NOT NULL THEN
+			RETURN id;
+		END IF;
+	END IF;
 
 	IF generator.resets OPERATOR(pg_catalog.<>) @schema@.idgen_portable_resets() THEN
 		RETURN @schema@.idgen_portable_refuse_stale();
@@ -100,9 +118,8 @@ BEGIN
 		RETURN @schema@.idgen_portable_refuse_value(generator, value);
 	END IF;
 
-	-- A setting is slow, so the default layout has a sequence to itself.
-	IF generator.setting IS NULL THEN
-		RETURN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_default'::pg_catalog.regclass, id);
+	IF @schema@.idgen_portable_own_last(generator.setting) IS NOT NULL THEN
+		RETURN @schema@.idgen_portable_remember(@schema@.idgen_portable_own_last(generator.setting), id);
 	END IF;
 	RETURN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_other'::pg_catalog.regclass,
 		@schema@.idgen_portable_keep(generator.setting, id));
@@ -148,8 +165,8 @@ DECLARE
 	setting CONSTANT text := @schema@.idgen_portable_setting_name(parsed);
 	id bigint;
 BEGIN
-	IF setting IS NULL THEN
-		RETURN currval('@schema@.idgen_portable_last_default');
+	IF @schema@.idgen_portable_own_last(setting) IS NOT NULL THEN
+		RETURN currval(@schema@.idgen_portable_own_last(setting));
 	END IF;
 	id := nullif(current_setting(@schema@.idgen_portable_last_setting(setting), true), '');
 	IF id IS NULL THEN

@@ -42,7 +42,7 @@ is( $node->sql(<<'END'), 't|t', 'each layout has its own last ID');
 	SELECT snowflake_generate() AS first, snowflake_generate('tsid', 3) AS second \gset
 	SELECT snowflake_lastval('time=41,worker=10,sequence=12') = :first, snowflake_lastval('tsid') = :second
 END
-for my $layout (qw(default js53))
+for my $layout (qw(default js53 tsid))
 {
 	is($node->state_of("SELECT snowflake_lastval('$layout')"), '55000', "a new connection has none of $layout");
 	is($node->state_of("SELECT snowflake_generate('$layout'); DISCARD ALL; SELECT snowflake_lastval('$layout')"),
