@@ -25,14 +25,14 @@ BEGIN
 	-- A counter that is beyond it already is written too, so that a commit flushes its mark.
 	FOREACH tick_ms IN ARRAY ARRAY[1, 10, 100, 1000] LOOP
 		LOOP
-			tick := coalesce(@schema@.idgen_portable_present_tick(@schema@.idgen_portable_counter(tick_ms)), -1);
+			tick := coalesce(@schema@.idgen_portable_present_tick(tick_ms), -1);
 			EXIT WHEN @schema@.idgen_portable_set(tick_ms, tick, @schema@.idgen_portable_full(greatest(tick, past_ms::bigint / tick_ms))) IS NOT NULL;
 		END LOOP;
 	END LOOP;
 
 	-- By now lastval() gives a mark. Let it give what it did, or fail.
 	IF last_key >= 0 THEN
-		PERFORM @schema@.idgen_portable_remember('@schema@.idgen_portable_last_other'::regclass, last_key);
+		PERFORM @schema@.idgen_portable_remember('other'::text, last_key);
 	ELSE
 		DISCARD SEQUENCES;
 	END IF;

@@ -21,6 +21,9 @@
 -- shows, since the counter then disagrees with its mark, or the mark's log_cnt is 0,
 -- as after any setval(). We follow ours with nextval(), which raises it. Such a counter
 -- goes on beyond every ID that can have been made. A margin hardly moves a mark.
+--
+-- No function takes a sequence as its argument. A host that offers functions to the
+-- web would then offer setval() on all that its default privileges cover.
 
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_counter(tick_ms integer) RETURNS regclass
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -68,16 +71,17 @@ CREATE OR REPLACE VIEW @schema@.idgen_portable_ticks (tick_ms, tick) AS
 COMMENT ON VIEW @schema@.idgen_portable_ticks IS 'internal: the tick of each counter''s mark';
 
 -- pg_sequence_last_value() is behind the view pg_sequences, and much faster than a query.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_present_tick(counter regclass) RETURNS bigint
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_present_tick(tick_ms integer) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN @schema@.idgen_portable_tick(pg_sequence_last_value(counter));
+	RETURN @schema@.idgen_portable_tick(pg_sequence_last_value(@schema@.idgen_portable_counter(tick_ms)));
 COMMENT ON FUNCTION @schema@.idgen_portable_present_tick IS 'internal: the tick of a counter; NULL if it has not been used';
 
 -- One expression, so that a cancel cannot come between its steps.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_write(counter regclass, mark regclass, tick_ns integer, value bigint) RETURNS bigint
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_write(tick_ms integer, value bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN CASE WHEN setval(mark, @schema@.idgen_portable_tick(value) * tick_ns, false) IS NOT NULL
-		THEN setval(counter, value, nextval(mark) IS NOT NULL) END;
+	RETURN CASE WHEN NOT @schema@.idgen_portable_guard() THEN NULL
+		WHEN setval(@schema@.idgen_portable_mark(tick_ms), @schema@.idgen_portable_tick(value) * (tick_ms * 1000000), false) IS NOT NULL
+		THEN setval(@schema@.idgen_portable_counter(tick_ms), value, nextval(@schema@.idgen_portable_mark(tick_ms)) IS NOT NULL) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_write IS 'internal: sets a mark and then its counter, and returns the value';
 
 -- Mostly another caller has just moved the counter, and all is well. A counter at 0 has
@@ -87,8 +91,7 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_repair(tick_ms integer, marke
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-	counter CONSTANT regclass := @schema@.idgen_portable_counter(tick_ms);
-	tick CONSTANT bigint := @schema@.idgen_portable_present_tick(counter);
+	tick CONSTANT bigint := @schema@.idgen_portable_present_tick(tick_ms);
 	is_mark_ours CONSTANT boolean := log_cnt > 0 OR marked_ns = 0 OR marked_ns % 1000000 = 32;
 	past_ms bigint;
 BEGIN
@@ -97,8 +100,7 @@ BEGIN
 	END IF;
 	past_ms := greatest(marked_ns / 1000000,
 		@schema@.idgen_portable_clock_ms() + CASE WHEN tick > 0 OR NOT is_mark_ours THEN @schema@.idgen_portable_max_lead_ms() ELSE 0 END);
-	PERFORM @schema@.idgen_portable_write(counter, @schema@.idgen_portable_mark(tick_ms), tick_ms * 1000000,
-		@schema@.idgen_portable_full(past_ms / tick_ms));
+	PERFORM @schema@.idgen_portable_write(tick_ms, @schema@.idgen_portable_full(past_ms / tick_ms));
 	RETURN NULL;
 END
 $$;
@@ -108,8 +110,7 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_swap(
 	tick_ms integer, from_tick bigint, to_value bigint, marked_ns bigint, log_cnt bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
 	RETURN CASE WHEN log_cnt > 0 AND from_tick = marked_ns / (tick_ms * 1000000)
-		THEN @schema@.idgen_portable_write(@schema@.idgen_portable_counter(tick_ms), @schema@.idgen_portable_mark(tick_ms),
-			tick_ms * 1000000, to_value)
+		THEN @schema@.idgen_portable_write(tick_ms, to_value)
 		ELSE @schema@.idgen_portable_repair(tick_ms, marked_ns, log_cnt) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_swap IS 'internal: idgen_portable_set, once it has the lock and has read the mark';
 

@@ -30,24 +30,30 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_last_setting(name text) RETUR
 COMMENT ON FUNCTION @schema@.idgen_portable_last_setting IS
 	'internal: the setting in which a connection keeps its last ID of a layout';
 
--- lastval() would give the counter's value. nextval() makes another sequence the
--- connection's last, and setval() then sets what lastval() and currval() report.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_remember(sequence regclass, id bigint) RETURNS bigint
-	LANGUAGE sql VOLATILE
-	RETURN setval(sequence, id, nextval(sequence) IS NOT NULL);
-COMMENT ON FUNCTION @schema@.idgen_portable_remember IS 'internal: makes an ID the last value of a sequence, and returns it';
-
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_keep(setting text, id bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
 	RETURN set_config(@schema@.idgen_portable_last_setting(setting), id::text, false)::bigint;
 COMMENT ON FUNCTION @schema@.idgen_portable_keep IS 'internal: keeps an ID in a setting for snowflake_lastval, and returns it';
 
 -- A setting is slow, so the two usual layouts have a sequence each for snowflake_lastval().
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_own_last(setting text) RETURNS regclass
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_last(setting text) RETURNS regclass
 	LANGUAGE sql IMMUTABLE PARALLEL SAFE
 	RETURN CASE WHEN setting IS NULL THEN '@schema@.idgen_portable_last_default'::regclass
-		WHEN setting = 'js53' THEN '@schema@.idgen_portable_last_js53'::regclass END;
-COMMENT ON FUNCTION @schema@.idgen_portable_own_last IS 'internal: the sequence that holds a layout''s last ID in place of that setting, or NULL';
+		WHEN setting = 'js53' THEN '@schema@.idgen_portable_last_js53'::regclass
+		ELSE '@schema@.idgen_portable_last_other'::regclass END;
+COMMENT ON FUNCTION @schema@.idgen_portable_last IS 'internal: the sequence behind lastval() for a layout';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_has_sequence(setting text) RETURNS boolean
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN setting IS NULL OR setting = 'js53';
+COMMENT ON FUNCTION @schema@.idgen_portable_has_sequence IS 'internal: whether no other layout shares that sequence';
+
+-- lastval() would give the counter's value. nextval() makes another sequence the
+-- connection's last, and setval() then sets what lastval() and currval() report.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_remember(setting text, id bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN setval(@schema@.idgen_portable_last(setting), id, nextval(@schema@.idgen_portable_last(setting)) IS NOT NULL);
+COMMENT ON FUNCTION @schema@.idgen_portable_remember IS 'internal: makes an ID the last value of its layout''s sequence, and returns it';
 
 -- The usual case: one of those layouts, and a value that can be used as it is. PL/pgSQL pays for
 -- each statement and each operator, so this is one expression, in which the planner makes
@@ -61,7 +67,7 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_usual_id(
 			AND @schema@.idgen_portable_tick(value)
 				BETWEEN layout.epoch_ms / layout.tick_ms + (@schema@.idgen_portable_smallest(layout) >> @schema@.idgen_portable_time_shift(layout))
 				AND layout.epoch_ms / layout.tick_ms + @schema@.idgen_portable_largest(layout.time_bits)
-		THEN @schema@.idgen_portable_remember(@schema@.idgen_portable_own_last(@schema@.idgen_portable_setting_name(layout)),
+		THEN @schema@.idgen_portable_remember(@schema@.idgen_portable_setting_name(layout),
 			@schema@.idgen_portable_compose(value, layout.epoch_ms / layout.tick_ms, @schema@.idgen_portable_time_shift(layout), layout.sequence_shift, node)) END;
 COMMENT ON FUNCTION @schema@.idgen_portable_usual_id IS 'internal: what idgen_portable_next returns, if that is quickly told; else NULL';
 
@@ -118,11 +124,10 @@ BEGIN
 		RETURN @schema@.idgen_portable_refuse_value(generator, value);
 	END IF;
 
-	IF @schema@.idgen_portable_own_last(generator.setting) IS NOT NULL THEN
-		RETURN @schema@.idgen_portable_remember(@schema@.idgen_portable_own_last(generator.setting), id);
+	IF @schema@.idgen_portable_has_sequence(generator.setting) THEN
+		RETURN @schema@.idgen_portable_remember(generator.setting, id);
 	END IF;
-	RETURN @schema@.idgen_portable_remember('@schema@.idgen_portable_last_other'::pg_catalog.regclass,
-		@schema@.idgen_portable_keep(generator.setting, id));
+	RETURN @schema@.idgen_portable_remember('other'::pg_catalog.text, @schema@.idgen_portable_keep(generator.setting, id));
 END
 $$;
 COMMENT ON FUNCTION @schema@.idgen_portable_next IS 'internal: a new ID';
@@ -165,8 +170,8 @@ DECLARE
 	setting CONSTANT text := @schema@.idgen_portable_setting_name(parsed);
 	id bigint;
 BEGIN
-	IF @schema@.idgen_portable_own_last(setting) IS NOT NULL THEN
-		RETURN currval(@schema@.idgen_portable_own_last(setting));
+	IF @schema@.idgen_portable_has_sequence(setting) THEN
+		RETURN currval(@schema@.idgen_portable_last(setting));
 	END IF;
 	id := nullif(current_setting(@schema@.idgen_portable_last_setting(setting), true), '');
 	IF id IS NULL THEN

@@ -15,7 +15,7 @@ BEGIN
 	IF grantee IS NULL THEN
 		RAISE null_value_not_allowed USING MESSAGE = 'argument "grantee" must not be null', HINT = 'Pass the name of a role.';
 	END IF;
-	EXECUTE format('GRANT EXECUTE ON FUNCTION %s TO %s WITH GRANT OPTION', '@schema@.idgen_portable_guard()', grantee);
+	EXECUTE format('GRANT EXECUTE ON FUNCTION %s TO %s WITH GRANT OPTION', '@schema@.idgen_portable_refuse_caller()', grantee);
 	SET LOCAL search_path = @schema@, pg_temp;
 	EXECUTE grants;
 END

@@ -30,6 +30,11 @@ is( $node->sql(<<'END', %hosted), '', 'it can call nothing that runs a statement
 	WHERE pronamespace = 'public'::regnamespace AND has_function_privilege('anon', oid, 'EXECUTE')
 		AND pg_get_functiondef(oid) ~ '\m(EXECUTE(?! WITH)|(FROM|JOIN) pg_(class|attribute|proc|depend))\M'
 END
+is( $node->sql(<<'END', %hosted), '', 'and nothing that takes a relation, such as a sequence of the application');
+	SELECT string_agg(proname, ' ') FROM pg_proc
+	WHERE pronamespace = 'public'::regnamespace AND has_function_privilege('anon', oid, 'EXECUTE')
+		AND proargtypes::oid[] && '{regclass, oid}'::regtype[]::oid[]
+END
 is( $node->sql(<<'END', %hosted), 'idgen_advance idgen_portable_next idgen_portable_parse idgen_portable_prepare idgen_worker', 'few functions have the owner\'s rights');
 	SELECT string_agg(proname, ' ' ORDER BY proname) FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND prosecdef
 END
@@ -55,16 +60,28 @@ isnt($hint, '', 'the check reports a later grant on all sequences');
 is($node->sql("$hint SELECT * FROM idgen_check()", %hosted), '', 'and its hint undoes that');
 
 # A restore under those default privileges gives the same as this.
-$node->sql('GRANT ALL ON ALL ROUTINES IN SCHEMA public TO anon; GRANT ALL ON idgen_columns TO anon', %hosted);
-like($node->error_of($_, %anon), qr/42501: permission denied for the tools/, "a grant of all functions does not allow $_")
-  for q{SELECT idgen_run_as('anon', 'SELECT')}, 'TABLE idgen_columns', 'SELECT idgen_check()', 'SELECT idgen_portable_defaults()';
+$node->sql(join('', map { "GRANT ALL ON ALL $_ IN SCHEMA public TO anon;" } qw(ROUTINES TABLES SEQUENCES)), %hosted);
+like($node->error_of($_, %anon), qr/42501: permission denied for the tools/, "a grant of everything does not allow $_")
+  for q{SELECT idgen_run_as('anon', 'SELECT')}, 'TABLE idgen_columns', 'SELECT idgen_check()', 'SELECT idgen_portable_defaults()',
+  'SELECT idgen_portable_write(1, 0)';
 $node->sql(q{CALL idgen_portable_grant_tools('anon')}, %anon);
 is($node->state_of('SELECT idgen_check()', %anon), '42501', 'nor does it let a role give itself the tools');
-is( $node->sql(<<'END', %hosted), 'idgen_portable_configure idgen_portable_hand_over idgen_portable_remove idgen_reset',
+is( $node->sql(<<'END', %hosted), 'idgen_portable_configure idgen_portable_grant_tools idgen_portable_hand_over idgen_portable_remove idgen_reset',
 	SELECT string_agg(proname, ' ' ORDER BY proname) FROM pg_proc, pg_get_functiondef(oid) AS definition
 	WHERE pronamespace = 'public'::regnamespace AND definition !~ 'idgen_portable_guard[(][)]' AND definition ~ '\m(EXECUTE|(FROM|JOIN) pg_\w+)\M'
 END
 	'all else that runs statements or reads the catalogs is guarded, or needs the script\'s owner');
+
+# The manual's way to keep a key.
+$node->sql(<<'END', %hosted);
+	CREATE SCHEMA private;
+	CREATE TABLE private.token_keys AS SELECT 'the key is this text'::bytea AS key;
+	CREATE FUNCTION to_token(id bigint, prefix text) RETURNS text LANGUAGE sql STABLE STRICT SECURITY DEFINER SET search_path = ''
+		RETURN snowflake_to_token(id, prefix, (SELECT key FROM private.token_keys))
+END
+my $told = $node->error_of(q{SELECT to_token(1, 'Bad')}, %anon);
+like($told, qr/22023.*CONTEXT/s, 'a token\'s error has its context');
+unlike($told, qr/the key is|746865206b6579/, 'and not the key');
 
 my %team = (%hosted, user => 'team');
 $node->sql(q{CREATE SCHEMA team; GRANT ALL ON SCHEMA team TO team; CALL idgen_portable_grant_tools('team')}, %hosted);
