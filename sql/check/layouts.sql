@@ -26,6 +26,29 @@ $$;
 COMMENT ON FUNCTION idgen_layout_hint(idgen_default, snowflake_layout, integer, pg_catalog.text) IS
 	'internal: the statement that gives a column another layout or worker';
 
+CREATE FUNCTION idgen_layout_bits(
+	layout snowflake_layout,
+	OUT time_bits integer, OUT datacenter_bits integer, OUT worker_bits integer, OUT sequence_bits integer, OUT spare_bits integer)
+	LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT bits[1], bits[2], bits[3], bits[4], 63 - bits[1] - bits[2] - bits[3] - bits[4]
+	FROM (
+		SELECT array_agg(coalesce(substring(fields FROM field || '=([0-9]+)')::integer, 0) ORDER BY n)
+		FROM @extschema@.snowflake_describe(layout),
+			unnest('{time, datacenter, worker, sequence}'::text[]) WITH ORDINALITY AS listed (field, n)) AS widths (bits)
+$$;
+COMMENT ON FUNCTION idgen_layout_bits(snowflake_layout) IS
+	'internal: the width of each field of a layout, and how many bits of a positive bigint it leaves unused';
+
+CREATE FUNCTION idgen_layout_with(layout snowflake_layout, item pg_catalog.text, value pg_catalog.text) RETURNS snowflake_layout
+	LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT regexp_replace(fields, item || '=[^,]*', item || '=' || value)::@extschema@.snowflake_layout
+	FROM @extschema@.snowflake_describe(layout)
+$$;
+COMMENT ON FUNCTION idgen_layout_with(snowflake_layout, pg_catalog.text, pg_catalog.text) IS
+	'internal: a layout with another value for one of its items';
+
 -- Of the layouts that a setting does not fit, the narrowest is named.
 CREATE FUNCTION idgen_check_settings_fit(keys idgen_default[]) RETURNS SETOF idgen_finding
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -61,10 +84,10 @@ CREATE FUNCTION idgen_check_layout_starts(keys idgen_default[]) RETURNS SETOF id
 AS $$
 	SELECT 'error', @extschema@.idgen_subject(relation, column_name),
 		format('Layout "%s" does not begin until %s.', layout, starts_at),
-		@extschema@.idgen_layout_hint(key, @extschema@.idgen_layout_with_epoch(layout, yesterday), worker,
+		@extschema@.idgen_layout_hint(key, @extschema@.idgen_layout_with(layout, 'epoch'::text, yesterday), worker,
 			'unless the clock is wrong'::text)
 	FROM unnest(keys) AS key, @extschema@.snowflake_describe(layout),
-		date_trunc('day', now() - interval '1 day', 'UTC') AS yesterday
+		to_char(now() AT TIME ZONE 'UTC' - interval '1 day', 'YYYY-MM-DD"T00:00:00Z"') AS yesterday
 	WHERE starts_at > now()
 $$;
 COMMENT ON FUNCTION idgen_check_layout_starts(idgen_default[]) IS
@@ -77,7 +100,7 @@ AS $$
 	SELECT CASE WHEN ends_at <= now() THEN 'error' ELSE 'warning' END, @extschema@.idgen_subject(relation, column_name),
 		format('Layout "%s" %s at %s.', layout, CASE WHEN ends_at <= now() THEN 'ended' ELSE 'ends' END, ends_at),
 		CASE WHEN spare_bits > 0
-			THEN @extschema@.idgen_layout_hint(key, @extschema@.idgen_layout_widened(layout), worker,
+			THEN @extschema@.idgen_layout_hint(key, @extschema@.idgen_layout_with(layout, 'time'::text, (time_bits + spare_bits)::text), worker,
 				format('the same IDs, which grow past %s bits', 63 - spare_bits))
 			ELSE @extschema@.idgen_default_hint(key, 'numeric'::text, 'flake_generate()'::text,
 				'rewrites the table; change its foreign keys too'::text)

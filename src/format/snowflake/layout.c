@@ -19,6 +19,8 @@
 #define MIN_EPOCH_MS INT64CONST(-62135596800000)
 #define MAX_EPOCH_MS INT64CONST(253402300799999)
 
+#define TIME_COMES_FIRST "The first field must be \"time\"."
+
 const char *const layout_field_names[NUM_FIELDS] = {
 	[FIELD_DATACENTER] = "datacenter",
 	[FIELD_WORKER] = "worker",
@@ -31,96 +33,80 @@ const char *const layout_field_names[NUM_FIELDS] = {
  * takes in the sign bit, ours is one bit shorter; positive IDs are the same.
  */
 /* clang-format off */
-#define TIME(bits) {FIELD_TIME, bits}
-#define DATACENTER(bits) {FIELD_DATACENTER, bits}
-#define WORKER(bits) {FIELD_WORKER, bits}
-#define SEQUENCE(bits) {FIELD_SEQUENCE, bits}
-
 const LayoutPreset layout_presets[] = {
-	{"default",   {{TIME(41), WORKER(10), SEQUENCE(12)}, TICK_1MS, DEFAULT_EPOCH_MS}},
-	{"js53",      {{TIME(32), SEQUENCE(16), WORKER(5)}, TICK_1S, JS53_EPOCH_MS}},
-	{"twitter",   {{TIME(41), DATACENTER(5), WORKER(5), SEQUENCE(12)}, TICK_1MS, 1288834974657}},
-	{"discord",   {{TIME(41), DATACENTER(5), WORKER(5), SEQUENCE(12)}, TICK_1MS, 1420070400000}},
-	{"instagram", {{TIME(40), WORKER(13), SEQUENCE(10)}, TICK_1MS, 1314220021721}},
-	{"hazelcast", {{TIME(41), SEQUENCE(6), WORKER(16)}, TICK_1MS, 1514764800000}},
-	{"sonyflake", {{TIME(39), SEQUENCE(8), WORKER(16)}, TICK_10MS, 1409529600000}},
-	{"pgedge",    {{TIME(41), WORKER(10), SEQUENCE(12)}, TICK_1MS, 1672531200000}},
-	{"tsid",      {{TIME(41), WORKER(10), SEQUENCE(12)}, TICK_1MS, 1577836800000}},
-	{"mastodon",  {{TIME(47), SEQUENCE(16)}, TICK_1MS, 0}},
+	/* The bits and shifts are of datacenter, worker, sequence and time. */
+	{"default",   {1727712000000, TICK_1MS,  {0, 10, 12, 41}, { 0, 12,  0}}},
+	{"js53",      { 946684800000, TICK_1S,   {0,  5, 16, 32}, { 0,  0,  5}}},
+	{"twitter",   {1288834974657, TICK_1MS,  {5,  5, 12, 41}, {17, 12,  0}}},
+	{"discord",   {1420070400000, TICK_1MS,  {5,  5, 12, 41}, {17, 12,  0}}},
+	{"instagram", {1314220021721, TICK_1MS,  {0, 13, 10, 40}, { 0, 10,  0}}},
+	{"hazelcast", {1514764800000, TICK_1MS,  {0, 16,  6, 41}, { 0,  0, 16}}},
+	{"sonyflake", {1409529600000, TICK_10MS, {0, 16,  8, 39}, { 0,  0, 16}}},
+	{"pgedge",    {1672531200000, TICK_1MS,  {0, 10, 12, 41}, { 0, 12,  0}}},
+	{"tsid",      {1577836800000, TICK_1MS,  {0, 10, 12, 41}, { 0, 12,  0}}},
+	{"mastodon",  {            0, TICK_1MS,  {0,  0, 16, 47}, { 0,  0,  0}}},
 	{0},
 };
 /* clang-format on */
 
-static int
-max_bits(LayoutField field)
-{
-	if (field == FIELD_TIME)
-		return LAYOUT_MAX_BITS - 1;
-	return field == FIELD_SEQUENCE ? MAX_SEQUENCE_BITS : MAX_NODE_BITS;
-}
-
 /*
- * The only way to make a Layout.  Returns NULL, or a sentence that says which
- * rule the spec breaks.
+ * Input builds a layout by adding its fields from high to low, and then
+ * validates it.  Both steps return NULL, or a sentence that says what is wrong.
  */
 const char *
-layout_from_spec(const LayoutSpec *spec, Layout *layout)
+layout_add_field(Layout *layout, LayoutField field, int bits)
 {
-	int total_bits = 0;
+	static const int max_bits[NUM_FIELDS] = {
+		[FIELD_DATACENTER] = MAX_NODE_BITS,
+		[FIELD_WORKER] = MAX_NODE_BITS,
+		[FIELD_SEQUENCE] = MAX_SEQUENCE_BITS,
+		[FIELD_TIME] = LAYOUT_MAX_BITS - 1,
+	};
 
-	*layout = (Layout){.epoch_ms = spec->epoch_ms, .unit = spec->unit};
+	if (layout->bits[field] != 0)
+		return psprintf("Field \"%s\" is given twice.", layout_field_names[field]);
+	if (bits > max_bits[field])
+		return psprintf("Field \"%s\" has %d bits, and can have at most %d.",
+						layout_field_names[field], bits, max_bits[field]);
+	if (field != FIELD_TIME && layout->bits[FIELD_TIME] == 0)
+		return TIME_COMES_FIRST;
 
-	for (int i = NUM_FIELDS - 1; i >= 0; i--)
-	{
-		LayoutField field = spec->fields[i].field;
-		int bits = spec->fields[i].bits;
-
-		if (bits == 0)
-			continue;
-		if (layout->bits[field] != 0)
-			return psprintf("Field \"%s\" is given twice.",
-							layout_field_names[field]);
-		if (bits > max_bits(field))
-			return psprintf("Field \"%s\" has %d bits, and can have at most %d.",
-							layout_field_names[field], bits, max_bits(field));
-		layout->bits[field] = bits;
-		if (field != FIELD_TIME)
-			layout->shift[field] = total_bits;
-		total_bits += bits;
-	}
-
-	if (spec->fields[0].field != FIELD_TIME || spec->fields[0].bits == 0)
-		return "The first field must be \"time\".";
-	if (layout->bits[FIELD_SEQUENCE] == 0)
-		return "Field \"sequence\" is missing.";
-	if (total_bits > LAYOUT_MAX_BITS)
-		return psprintf("The fields have %d bits in all, and a positive bigint has %d.",
-						total_bits, LAYOUT_MAX_BITS);
-	if (spec->epoch_ms < MIN_EPOCH_MS || spec->epoch_ms > MAX_EPOCH_MS)
-		return "The epoch must lie in the years 1 to 9999.";
-	if (spec->epoch_ms % tick_ms(spec->unit) != 0)
-		return psprintf("The epoch is not on a whole tick of %d ms.",
-						(int) tick_ms(spec->unit));
+	for (int above = 0; above < FIELD_TIME; above++)
+		if (layout->bits[above] != 0)
+			layout->shift[above] += bits;
+	layout->bits[field] = bits;
 	return NULL;
 }
 
-LayoutSpec
-layout_to_spec(const Layout *layout)
+const char *
+layout_validate(const Layout *layout)
 {
-	LayoutSpec spec = {.unit = layout->unit, .epoch_ms = layout->epoch_ms};
+	if (layout->bits[FIELD_TIME] == 0)
+		return TIME_COMES_FIRST;
+	if (layout->bits[FIELD_SEQUENCE] == 0)
+		return "Field \"sequence\" is missing.";
+	if (layout_total_bits(layout) > LAYOUT_MAX_BITS)
+		return psprintf("The fields have %d bits in all, and a positive bigint has %d.",
+						layout_total_bits(layout), LAYOUT_MAX_BITS);
+	if (layout->epoch_ms < MIN_EPOCH_MS || layout->epoch_ms > MAX_EPOCH_MS)
+		return "The epoch must lie in the years 1 to 9999.";
+	if (layout->epoch_ms % tick_ms(layout->unit) != 0)
+		return psprintf("The epoch is not on a whole tick of %d ms.",
+						(int) tick_ms(layout->unit));
+	return NULL;
+}
 
-	for (int field = 0; field < NUM_FIELDS; field++)
-	{
-		int position = 0;
+/* Lists a layout's fields from high to low, and returns how many it has. */
+int
+layout_order(const Layout *layout, LayoutField fields[NUM_FIELDS])
+{
+	int count = 0;
 
-		if (layout->bits[field] == 0)
-			continue;
-		for (int other = 0; other < NUM_FIELDS; other++)
-			position += layout_shift(layout, other) > layout_shift(layout, field);
-		spec.fields[position].field = field;
-		spec.fields[position].bits = layout->bits[field];
-	}
-	return spec;
+	for (int shift = layout_shift(layout, FIELD_TIME); shift >= 0; shift--)
+		for (int field = 0; field < NUM_FIELDS; field++)
+			if (layout->bits[field] != 0 && layout_shift(layout, field) == shift)
+				fields[count++] = field;
+	return count;
 }
 
 /* The first time that the layout holds. */
@@ -161,19 +147,19 @@ append_epoch(StringInfo text, int64 epoch_ms)
 char *
 layout_fields_text(const Layout *layout)
 {
-	LayoutSpec spec = layout_to_spec(layout);
+	LayoutField fields[NUM_FIELDS];
+	int nfields = layout_order(layout, fields);
 	StringInfoData text;
 
 	initStringInfo(&text);
-	for (int i = 0; i < NUM_FIELDS && spec.fields[i].bits != 0; i++)
-		appendStringInfo(&text, "%s=%d,",
-						 layout_field_names[spec.fields[i].field],
-						 spec.fields[i].bits);
-	if (spec.unit == TICK_1S)
+	for (int i = 0; i < nfields; i++)
+		appendStringInfo(&text, "%s=%d,", layout_field_names[fields[i]],
+						 layout->bits[fields[i]]);
+	if (layout->unit == TICK_1S)
 		appendStringInfoString(&text, "tick=1s,");
 	else
-		appendStringInfo(&text, "tick=%dms,", (int) tick_ms(spec.unit));
-	append_epoch(&text, spec.epoch_ms);
+		appendStringInfo(&text, "tick=%dms,", (int) tick_ms(layout->unit));
+	append_epoch(&text, layout->epoch_ms);
 	return text.data;
 }
 
@@ -182,12 +168,7 @@ const char *
 layout_text(const Layout *layout)
 {
 	for (const LayoutPreset *preset = layout_presets; preset->name; preset++)
-	{
-		Layout candidate;
-
-		layout_from_spec(&preset->spec, &candidate);
-		if (layout_equal(&candidate, layout))
+		if (layout_equal(&preset->layout, layout))
 			return preset->name;
-	}
 	return layout_fields_text(layout);
 }

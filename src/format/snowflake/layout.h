@@ -10,8 +10,6 @@
 #include "format/tick.h"
 
 #define LAYOUT_MAX_BITS 63
-#define DEFAULT_EPOCH_MS INT64CONST(1727712000000)
-#define JS53_EPOCH_MS INT64CONST(946684800000)
 
 /* These values are part of the binary format. */
 typedef enum LayoutField
@@ -37,31 +35,24 @@ typedef struct Layout
 
 StaticAssertDecl(sizeof(Layout) == 16, "snowflake_layout is declared as 16 bytes");
 
-/* A layout as it is written: fields from high to low, and not yet checked. */
-typedef struct LayoutSpec
-{
-	struct
-	{
-		LayoutField field;
-		int bits; /* 0 ends the list */
-	} fields[NUM_FIELDS];
-	TickUnit unit;
-	int64 epoch_ms;
-} LayoutSpec;
-
 typedef struct LayoutPreset
 {
 	const char *name; /* NULL ends the list */
-	LayoutSpec spec;
+	Layout layout;
 } LayoutPreset;
+
+extern const LayoutPreset layout_presets[];
+
+#define DEFAULT_LAYOUT (&layout_presets[0].layout)
+#define JS53_LAYOUT (&layout_presets[1].layout)
 
 #define PG_GETARG_LAYOUT(n) ((const Layout *) PG_GETARG_POINTER(n))
 
 /* layout.c */
 extern const char *const layout_field_names[NUM_FIELDS];
-extern const LayoutPreset layout_presets[];
-extern const char *layout_from_spec(const LayoutSpec *spec, Layout *layout);
-extern LayoutSpec layout_to_spec(const Layout *layout);
+extern const char *layout_add_field(Layout *layout, LayoutField field, int bits);
+extern const char *layout_validate(const Layout *layout);
+extern int layout_order(const Layout *layout, LayoutField fields[NUM_FIELDS]);
 extern int64 layout_starts_ms(const Layout *layout);
 extern int64 layout_ends_ms(const Layout *layout);
 extern char *layout_fields_text(const Layout *layout);
@@ -111,15 +102,9 @@ layout_max(const Layout *layout, LayoutField field)
 static inline int64
 layout_first_id(const Layout *layout)
 {
-	static const Layout standard = {DEFAULT_EPOCH_MS,
-									TICK_1MS,
-									{0, 10, 12, 41},
-									{0, 12, 0}};
-	static const Layout js53 = {JS53_EPOCH_MS, TICK_1S, {0, 5, 16, 32}, {0, 0, 5}};
-
-	if (layout_equal(layout, &standard))
+	if (layout_equal(layout, DEFAULT_LAYOUT))
 		return INT64CONST(1) << 52;
-	return layout_equal(layout, &js53) ? INT64CONST(1) << 40 : 0;
+	return layout_equal(layout, JS53_LAYOUT) ? INT64CONST(1) << 40 : 0;
 }
 
 /* The tick of that ID, counted from the epoch. */

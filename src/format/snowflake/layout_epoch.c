@@ -103,7 +103,7 @@ layout_parse_epoch(const char *text, int64 *epoch_ms)
 	const char *problem;
 	TimestampTz timestamp;
 
-	/* An overflow saturates, and layout_from_spec() then refuses it. */
+	/* An overflow saturates, and layout_validate() then refuses it. */
 	*epoch_ms = strtoll(text, &end, 10);
 	if (end != text && *end == '\0')
 	{

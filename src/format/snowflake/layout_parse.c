@@ -28,8 +28,7 @@
 /* Its functions return NULL, or a sentence that says what is wrong. */
 typedef struct Parser
 {
-	LayoutSpec spec;
-	int nfields;
+	Layout *layout;
 	bool has_preset;
 	bool has_tick;
 	bool has_epoch;
@@ -42,7 +41,7 @@ parse_preset(Parser *parser, const char *name)
 	for (const LayoutPreset *preset = layout_presets; preset->name; preset++)
 		if (strcmp(name, preset->name) == 0)
 		{
-			parser->spec = preset->spec;
+			*parser->layout = preset->layout;
 			parser->has_preset = true;
 			return NULL;
 		}
@@ -50,7 +49,7 @@ parse_preset(Parser *parser, const char *name)
 }
 
 static const char *
-parse_field(Parser *parser, const char *name, const char *value)
+parse_field(Layout *layout, const char *name, const char *value)
 {
 	int field = 0;
 	char *end;
@@ -61,16 +60,10 @@ parse_field(Parser *parser, const char *name, const char *value)
 	if (field == NUM_FIELDS)
 		return psprintf("There is no field \"%s\"; the fields are time, datacenter, worker and sequence.",
 						name);
-	for (int i = 0; i < parser->nfields; i++)
-		if ((int) parser->spec.fields[i].field == field)
-			return psprintf("Field \"%s\" is given twice.", name);
 	if (*end != '\0' || bits < 1 || bits > LAYOUT_MAX_BITS)
 		return psprintf("Field \"%s\" needs a width of 1 to %d bits, not \"%s\".",
 						name, LAYOUT_MAX_BITS, value);
-
-	parser->spec.fields[parser->nfields].field = field;
-	parser->spec.fields[parser->nfields++].bits = (int) bits;
-	return NULL;
+	return layout_add_field(layout, field, (int) bits);
 }
 
 static const char *
@@ -87,7 +80,7 @@ parse_tick(Parser *parser, const char *value)
 		for (int unit = 0; unit < NUM_TICK_UNITS; unit++)
 			if (length_ms == (double) tick_ms(unit))
 			{
-				parser->spec.unit = unit;
+				parser->layout->unit = unit;
 				return NULL;
 			}
 	return psprintf("The tick must be 1ms, 10ms, 100ms or 1s, not \"%s\".", value);
@@ -102,7 +95,7 @@ parse_epoch(Parser *parser, const char *value)
 		return "The epoch is given twice.";
 	parser->has_epoch = true;
 
-	problem = layout_parse_epoch(value, &parser->spec.epoch_ms);
+	problem = layout_parse_epoch(value, &parser->layout->epoch_ms);
 	if (problem)
 		parser->hint = HINT_EPOCH;
 	return problem;
@@ -132,7 +125,7 @@ parse_item(Parser *parser, char *item, bool first)
 		return psprintf("Only an epoch can follow a preset, not \"%s\".", name);
 	if (strcmp(name, "tick") == 0)
 		return parse_tick(parser, value);
-	return parse_field(parser, name, value);
+	return parse_field(parser->layout, name, value);
 }
 
 /* Takes lower-case text, and cuts it up. */
@@ -155,8 +148,7 @@ parse_items(Parser *parser, char *text)
 bool
 layout_parse(const char *text, Layout *layout, Node *escontext)
 {
-	Parser parser = {.spec = {.unit = TICK_1MS, .epoch_ms = DEFAULT_EPOCH_MS},
-					 .hint = HINT_FIELDS};
+	Parser parser = {.layout = layout, .hint = HINT_FIELDS};
 	size_t length = strnlen(text, MAX_TEXT_BYTES + 1);
 	const char *problem;
 
@@ -167,9 +159,10 @@ layout_parse(const char *text, Layout *layout, Node *escontext)
 				errdetail("A layout has at most %d bytes.", MAX_TEXT_BYTES),
 				errhint(HINT_FIELDS));
 
+	*layout = (Layout){.epoch_ms = DEFAULT_LAYOUT->epoch_ms, .unit = TICK_1MS};
 	problem = parse_items(&parser, asc_tolower(text, length));
 	if (problem == NULL)
-		problem = layout_from_spec(&parser.spec, layout);
+		problem = layout_validate(layout);
 	if (problem != NULL)
 		ereturn(escontext, false,
 				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),

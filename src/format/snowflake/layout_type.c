@@ -41,28 +41,34 @@ idgen_layout_out(PG_FUNCTION_ARGS)
 	PG_RETURN_CSTRING(pstrdup(layout_text(PG_GETARG_LAYOUT(0))));
 }
 
+/* Returns NULL, or a sentence that says what is wrong. */
+static const char *
+read_binary(StringInfo message, Layout *layout)
+{
+	const char *problem = NULL;
+
+	layout->epoch_ms = pq_getmsgint64(message);
+	layout->unit = pq_getmsgbyte(message);
+	for (int i = 0; i < NUM_FIELDS && problem == NULL; i++)
+	{
+		int field = pq_getmsgbyte(message);
+		int bits = pq_getmsgbyte(message);
+
+		if (layout->unit >= NUM_TICK_UNITS || field >= NUM_FIELDS)
+			return "It has an unknown tick or field.";
+		if (bits != 0)
+			problem = layout_add_field(layout, field, bits);
+	}
+	return problem ? problem : layout_validate(layout);
+}
+
 SQL_FUNCTION(idgen_layout_recv);
 Datum
 idgen_layout_recv(PG_FUNCTION_ARGS)
 {
-	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
-	Layout *layout = palloc(sizeof(Layout));
-	LayoutSpec spec;
-	bool known;
-	const char *problem;
+	Layout *layout = palloc0(sizeof(Layout));
+	const char *problem = read_binary((StringInfo) PG_GETARG_POINTER(0), layout);
 
-	spec.epoch_ms = pq_getmsgint64(message);
-	spec.unit = pq_getmsgbyte(message);
-	known = spec.unit < NUM_TICK_UNITS;
-	for (int i = 0; i < NUM_FIELDS; i++)
-	{
-		spec.fields[i].field = pq_getmsgbyte(message);
-		spec.fields[i].bits = pq_getmsgbyte(message);
-		known &= spec.fields[i].field < NUM_FIELDS;
-	}
-
-	problem = known ? layout_from_spec(&spec, layout)
-					: "It has an unknown tick or field.";
 	if (problem != NULL)
 		ereport(ERROR,
 				errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
@@ -76,16 +82,18 @@ SQL_FUNCTION(idgen_layout_send);
 Datum
 idgen_layout_send(PG_FUNCTION_ARGS)
 {
-	LayoutSpec spec = layout_to_spec(PG_GETARG_LAYOUT(0));
+	const Layout *layout = PG_GETARG_LAYOUT(0);
+	LayoutField fields[NUM_FIELDS] = {0};
+	int nfields = layout_order(layout, fields);
 	StringInfoData message;
 
 	pq_begintypsend(&message);
-	pq_sendint64(&message, spec.epoch_ms);
-	pq_sendbyte(&message, spec.unit);
+	pq_sendint64(&message, layout->epoch_ms);
+	pq_sendbyte(&message, layout->unit);
 	for (int i = 0; i < NUM_FIELDS; i++)
 	{
-		pq_sendbyte(&message, spec.fields[i].field);
-		pq_sendbyte(&message, spec.fields[i].bits);
+		pq_sendbyte(&message, fields[i]);
+		pq_sendbyte(&message, i < nfields ? layout->bits[fields[i]] : 0);
 	}
 	PG_RETURN_BYTEA_P(pq_endtypsend(&message));
 }
@@ -102,47 +110,19 @@ compare_arguments(FunctionCallInfo fcinfo)
 	return memcmp(&a->unit, &b->unit, sizeof(Layout) - offsetof(Layout, unit));
 }
 
-SQL_FUNCTION(idgen_layout_lt);
-Datum
-idgen_layout_lt(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_BOOL(compare_arguments(fcinfo) < 0);
-}
+#define COMPARISON(name, op)                                                   \
+	SQL_FUNCTION(name);                                                        \
+	Datum name(PG_FUNCTION_ARGS)                                               \
+	{                                                                          \
+		PG_RETURN_BOOL(compare_arguments(fcinfo) op 0);                        \
+	}
 
-SQL_FUNCTION(idgen_layout_le);
-Datum
-idgen_layout_le(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_BOOL(compare_arguments(fcinfo) <= 0);
-}
-
-SQL_FUNCTION(idgen_layout_eq);
-Datum
-idgen_layout_eq(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_BOOL(compare_arguments(fcinfo) == 0);
-}
-
-SQL_FUNCTION(idgen_layout_ne);
-Datum
-idgen_layout_ne(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_BOOL(compare_arguments(fcinfo) != 0);
-}
-
-SQL_FUNCTION(idgen_layout_ge);
-Datum
-idgen_layout_ge(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_BOOL(compare_arguments(fcinfo) >= 0);
-}
-
-SQL_FUNCTION(idgen_layout_gt);
-Datum
-idgen_layout_gt(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_BOOL(compare_arguments(fcinfo) > 0);
-}
+COMPARISON(idgen_layout_lt, <)
+COMPARISON(idgen_layout_le, <=)
+COMPARISON(idgen_layout_eq, ==)
+COMPARISON(idgen_layout_ne, !=)
+COMPARISON(idgen_layout_ge, >=)
+COMPARISON(idgen_layout_gt, >)
 
 SQL_FUNCTION(idgen_layout_cmp);
 Datum
@@ -187,57 +167,4 @@ idgen_snowflake_describe(PG_FUNCTION_ARGS)
 	bool nulls[lengthof(values)] = {0};
 
 	return return_record(fcinfo, values, nulls, lengthof(values));
-}
-
-SQL_FUNCTION(idgen_layout_bits);
-Datum
-idgen_layout_bits(PG_FUNCTION_ARGS)
-{
-	const Layout *layout = PG_GETARG_LAYOUT(0);
-	Datum values[] = {
-		Int32GetDatum(layout->bits[FIELD_TIME]),
-		Int32GetDatum(layout->bits[FIELD_DATACENTER]),
-		Int32GetDatum(layout->bits[FIELD_WORKER]),
-		Int32GetDatum(layout->bits[FIELD_SEQUENCE]),
-		Int32GetDatum(LAYOUT_MAX_BITS - layout_total_bits(layout)),
-	};
-	bool nulls[lengthof(values)] = {0};
-
-	return return_record(fcinfo, values, nulls, lengthof(values));
-}
-
-static Layout *
-layout_or_error(const LayoutSpec *spec)
-{
-	Layout *layout = palloc(sizeof(Layout));
-	const char *problem = layout_from_spec(spec, layout);
-
-	if (problem != NULL)
-		ereport(ERROR,
-				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("invalid snowflake layout"),
-				errdetail_internal("%s", problem));
-	return layout;
-}
-
-SQL_FUNCTION(idgen_layout_widened);
-Datum
-idgen_layout_widened(PG_FUNCTION_ARGS)
-{
-	const Layout *layout = PG_GETARG_LAYOUT(0);
-	LayoutSpec spec = layout_to_spec(layout);
-
-	/* Time is always the first field. */
-	spec.fields[0].bits += LAYOUT_MAX_BITS - layout_total_bits(layout);
-	PG_RETURN_POINTER(layout_or_error(&spec));
-}
-
-SQL_FUNCTION(idgen_layout_with_epoch);
-Datum
-idgen_layout_with_epoch(PG_FUNCTION_ARGS)
-{
-	LayoutSpec spec = layout_to_spec(PG_GETARG_LAYOUT(0));
-
-	spec.epoch_ms = unix_ms_from_timestamp(PG_GETARG_TIMESTAMPTZ(1));
-	PG_RETURN_POINTER(layout_or_error(&spec));
 }
