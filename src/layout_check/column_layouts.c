@@ -13,7 +13,6 @@
 #include "catalog/pg_attrdef.h"
 #include "catalog/pg_constraint.h"
 #include "catalog/pg_inherits.h"
-#include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
@@ -21,16 +20,8 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
-#include "layout_check/column_layouts.h"
+#include "layout_check/layout_check.h"
 #include "util/generator_call.h"
-
-typedef struct Search
-{
-	List *layouts;
-	List *visited; /* of (table, number), since foreign keys can form a circle */
-} Search;
-
-static void visit_column(Search *search, Oid table, AttrNumber number);
 
 /* A table's rows in a catalog, given an index that begins with the table. */
 static List *
@@ -57,22 +48,20 @@ Node *
 column_expression(Oid table, AttrNumber number)
 {
 	Relation catalog = table_open(AttrDefaultRelationId, AccessShareLock);
-	ScanKeyData keys[2];
-	SysScanDesc scan;
-	HeapTuple row;
 	Node *expression = NULL;
+	ListCell *cell;
 	bool isnull;
 
-	ScanKeyInit(&keys[0], Anum_pg_attrdef_adrelid, BTEqualStrategyNumber,
-				F_OIDEQ, ObjectIdGetDatum(table));
-	ScanKeyInit(&keys[1], Anum_pg_attrdef_adnum, BTEqualStrategyNumber,
-				F_INT2EQ, Int16GetDatum(number));
-	scan = systable_beginscan(catalog, AttrDefaultIndexId, true, NULL, 2, keys);
-	if ((row = systable_getnext(scan)) != NULL)
-		expression = stringToNode(TextDatumGetCString(
-			heap_getattr(row, Anum_pg_attrdef_adbin, RelationGetDescr(catalog),
-						 &isnull)));
-	systable_endscan(scan);
+	foreach (cell, catalog_rows(AttrDefaultRelationId, AttrDefaultIndexId,
+								Anum_pg_attrdef_adrelid, table))
+	{
+		HeapTuple row = lfirst(cell);
+
+		if (((Form_pg_attrdef) GETSTRUCT(row))->adnum == number)
+			expression = stringToNode(TextDatumGetCString(
+				heap_getattr(row, Anum_pg_attrdef_adbin,
+							 RelationGetDescr(catalog), &isnull)));
+	}
 	table_close(catalog, AccessShareLock);
 	return expression;
 }
@@ -86,20 +75,19 @@ constant_layout(Node *argument)
 	return (const Layout *) DatumGetPointer(((Const *) argument)->constvalue);
 }
 
-static void
-visit_default(Search *search, Oid table, AttrNumber number, Oid type)
+/* The layout of a column's own default, or of its domain's; else NULL. */
+static const Layout *
+default_layout(Oid table, AttrNumber number)
 {
 	Node *expression = column_expression(table, number);
 	GeneratorCall found;
-	const Layout *layout;
 
-	if (!find_generator_call(expression ? expression : get_typdefault(type),
-							 &found) ||
-		!found.is_bare || strcmp(found.generator->kind, "snowflake") != 0)
-		return;
-	layout = constant_layout(linitial(generator_arguments(found.call)));
-	if (layout != NULL)
-		search->layouts = lappend(search->layouts, (void *) layout);
+	if (expression == NULL)
+		expression = get_typdefault(get_atttype(table, number));
+	if (!find_generator_call(expression, &found) || !found.is_bare ||
+		strcmp(found.generator->kind, "snowflake") != 0)
+		return NULL;
+	return constant_layout(linitial(generator_arguments(found.call)));
 }
 
 static ArrayType *
@@ -111,65 +99,64 @@ key_columns(HeapTuple constraint, AttrNumber which)
 		SysCacheGetAttr(CONSTROID, constraint, which, &isnull));
 }
 
-static void
-visit_foreign_key(Search *search, HeapTuple row, AttrNumber number)
+/* The columns that one refers to or inherits from. */
+static List *
+source_columns(Oid table, AttrNumber number, const char *name)
 {
-	Form_pg_constraint key = (Form_pg_constraint) GETSTRUCT(row);
-	ArrayType *from;
-	ArrayType *to;
-
-	/* A foreign key has a further row for each partition on either side. */
-	if (key->contype != CONSTRAINT_FOREIGN || OidIsValid(key->conparentid))
-		return;
-	from = key_columns(row, Anum_pg_constraint_conkey);
-	to = key_columns(row, Anum_pg_constraint_confkey);
-	for (int i = 0; i < ARR_DIMS(from)[0]; i++)
-		if (((int16 *) ARR_DATA_PTR(from))[i] == number)
-			visit_column(search, key->confrelid, ((int16 *) ARR_DATA_PTR(to))[i]);
-}
-
-static void
-visit_column(Search *search, Oid table, AttrNumber number)
-{
-	List *place = list_make2_oid(table, number);
-	HeapTuple row = SearchSysCacheCopyAttNum(table, number);
-	Form_pg_attribute column;
+	List *sources = NIL;
 	ListCell *cell;
-
-	check_stack_depth();
-	if (row == NULL || list_member(search->visited, place))
-		return;
-	search->visited = lappend(search->visited, place);
-	column = (Form_pg_attribute) GETSTRUCT(row);
-
-	visit_default(search, table, number, column->atttypid);
 
 	foreach (cell,
 			 catalog_rows(ConstraintRelationId, ConstraintRelidTypidNameIndexId,
 						  Anum_pg_constraint_conrelid, table))
-		visit_foreign_key(search, lfirst(cell), number);
+	{
+		HeapTuple row = lfirst(cell);
+		Form_pg_constraint key = (Form_pg_constraint) GETSTRUCT(row);
+		ArrayType *from;
+		int16 *to;
 
-	if (column->attinhcount == 0)
-		return;
+		/* A foreign key has a further row for each partition on either side. */
+		if (key->contype != CONSTRAINT_FOREIGN || OidIsValid(key->conparentid))
+			continue;
+		from = key_columns(row, Anum_pg_constraint_conkey);
+		to = (int16 *) ARR_DATA_PTR(key_columns(row, Anum_pg_constraint_confkey));
+		for (int i = 0; i < ARR_DIMS(from)[0]; i++)
+			if (((int16 *) ARR_DATA_PTR(from))[i] == number)
+				sources = lappend(sources, make_column(key->confrelid, to[i]));
+	}
 	foreach (cell, catalog_rows(InheritsRelationId, InheritsRelidSeqnoIndexId,
 								Anum_pg_inherits_inhrelid, table))
 	{
-		Oid parent =
-			((Form_pg_inherits) GETSTRUCT((HeapTuple) lfirst(cell)))->inhparent;
+		HeapTuple row = lfirst(cell);
+		Oid parent = ((Form_pg_inherits) GETSTRUCT(row))->inhparent;
 
-		visit_column(search, parent, get_attnum(parent, NameStr(column->attname)));
+		sources = lappend(sources, make_column(parent, get_attnum(parent, name)));
 	}
+	return sources;
 }
 
 /*
  * The layouts of the defaults that can fill a column: its own, then those of
- * the columns that it refers to or inherits from, and so on.
+ * its sources, and so on.  Each is seen once, as foreign keys can form a circle.
  */
 List *
-column_layouts(Oid table, AttrNumber number)
+column_layouts(List *column)
 {
-	Search search = {0};
+	List *columns = list_make1(column);
+	List *layouts = NIL;
 
-	visit_column(&search, table, number);
-	return search.layouts;
+	for (int i = 0; i < list_length(columns); i++)
+	{
+		Oid table = column_table(list_nth(columns, i));
+		AttrNumber number = column_number(list_nth(columns, i));
+		const char *name = get_attname(table, number, true);
+		const Layout *layout;
+
+		if (name == NULL)
+			continue;
+		if ((layout = default_layout(table, number)) != NULL)
+			layouts = lappend(layouts, (void *) layout);
+		columns = list_concat_unique(columns, source_columns(table, number, name));
+	}
+	return layouts;
 }

@@ -6,9 +6,10 @@
  * bound, so that other statements cost nothing.  The planner simplifies copies
  * of expressions, so at that moment the statement still holds all such calls.
  *
- * New indexes and generated columns are checked when their transaction commits.
- * There is no hook for the end of a statement that loads this library, and
- * CREATE TABLE adds its foreign keys last.
+ * New indexes, generated columns, constraints and partition keys are checked
+ *when their transaction commits, like a deferred constraint.  A migration may
+ *add the default or the foreign key after them, and there is no hook for the
+ *end of a statement that loads this library.
  */
 #include "postgres.h"
 
@@ -19,7 +20,9 @@
 #include "catalog/objectaccess.h"
 #include "catalog/pg_attrdef.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_constraint.h"
 #include "catalog/pg_index.h"
+#include "catalog/pg_partitioned_table.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/planner.h"
 #include "tcop/pquery.h"
@@ -30,9 +33,7 @@
 #include "utils/syscache.h"
 
 #include "format/snowflake/snowflake.h"
-#include "layout_check/column_layouts.h"
 #include "layout_check/layout_check.h"
-#include "layout_check/mismatch.h"
 
 #define CHECK_OFF 0
 
@@ -40,20 +41,18 @@ typedef struct Statement
 {
 	Query *query;
 	ParamListInfo params;
+	const Query *checked; /* may be gone, so it is only compared */
 } Statement;
 
 typedef struct NewObject
 {
-	ObjectAddress address; /* of a relation, or of a column that got an expression */
+	ObjectAddress address;
 	int elevel;
 } NewObject;
 
 static int check_layouts = ERROR; /* CHECK_OFF, or the level of our message */
-static bool has_lenient_plans; /* did we let a statement pass at a lower level? */
-
-static Statement planning; /* the innermost one in our planner hook */
-static Query *checked;	   /* the last one, for as long as its memory lasts */
-static List *new_objects;  /* of NewObject, in TopTransactionContext */
+static Statement planning;		  /* the innermost one that the planner is at */
+static List *new_objects;		  /* of NewObject, in TopTransactionContext */
 
 static planner_hook_type next_planner_hook;
 static object_access_hook_type next_object_access_hook;
@@ -65,34 +64,18 @@ current_elevel(void)
 	return check_function_bodies ? check_layouts : Min(check_layouts, WARNING);
 }
 
+/*
+ * The bounds call this too, since the planner computes a bound of constants
+ * without asking its support function.
+ */
 static void
-forget_query(void *query)
+check_statement(void)
 {
-	if (checked == query)
-		checked = NULL;
-}
-
-static void
-check_statement(Statement statement)
-{
-	MemoryContext context;
-	MemoryContextCallback *callback;
-	int elevel = current_elevel();
-
-	if (statement.query == NULL || statement.query == checked)
+	if (planning.query == planning.checked)
 		return;
-	has_lenient_plans |= check_layouts != ERROR;
-	if (elevel == CHECK_OFF)
-		return;
-
-	context = GetMemoryChunkContext(statement.query);
-	callback = MemoryContextAlloc(context, sizeof(MemoryContextCallback));
-	*callback = (MemoryContextCallback){.func = forget_query,
-										.arg = statement.query};
-	MemoryContextRegisterResetCallback(context, callback);
-	checked = statement.query;
-
-	check_query_layouts(statement.query, statement.params, elevel);
+	planning.checked = planning.query;
+	if (check_layouts != CHECK_OFF)
+		check_query_layouts(planning.query, planning.params, current_elevel());
 }
 
 /*
@@ -110,23 +93,17 @@ idgen_decoder_support(PG_FUNCTION_ARGS)
 															 : NULL;
 
 	/* Once the planner has set up its tables, it has moved on to their constraints. */
-	if (root != NULL && root->simple_rel_array == NULL)
+	if (root != NULL && root->parse != NULL && root->simple_rel_array == NULL)
 	{
 		while (root->parent_root != NULL)
 			root = root->parent_root;
-		check_statement((Statement){root->parse, root->glob->boundParams});
+
+		/* The statement that loads the library has missed our planner hook. */
+		planning.query = root->parse;
+		planning.params = root->glob->boundParams;
+		check_statement();
 	}
 	PG_RETURN_POINTER(NULL);
-}
-
-/* The planner computes a bound of constants without asking its support function. */
-static void
-check_on_bound(void)
-{
-	Statement statement = planning;
-
-	planning.query = NULL;
-	check_statement(statement);
 }
 
 static PlannedStmt *
@@ -135,7 +112,7 @@ remember_statement(PLANNER_HOOK_PARAMETERS)
 	const Statement outer = planning;
 	PlannedStmt *plan;
 
-	planning = (Statement){parse, params};
+	planning = (Statement){.query = parse, .params = params};
 	PG_TRY();
 	{
 		plan = (next_planner_hook ? next_planner_hook
@@ -161,8 +138,10 @@ remember_object(ObjectAccessType access, Oid class, Oid object, int column,
 		next_object_access_hook(access, class, object, column, detail);
 
 	/* A column's expression is announced by its table and the column's number. */
+	if (class == AttrDefaultRelationId && column != 0)
+		class = RelationRelationId;
 	if (access != OAT_POST_CREATE ||
-		class != (column == 0 ? RelationRelationId : AttrDefaultRelationId) ||
+		(class != RelationRelationId && class != ConstraintRelationId) ||
 		((ObjectAccessPostCreate *) detail)->is_internal ||
 		check_layouts == CHECK_OFF ||
 		(ActivePortal != NULL && ActivePortal->commandTag == CMDTAG_REINDEX))
@@ -170,50 +149,62 @@ remember_object(ObjectAccessType access, Oid class, Oid object, int column,
 
 	caller = MemoryContextSwitchTo(TopTransactionContext);
 	new = palloc(sizeof(NewObject));
-	*new = (NewObject){{RelationRelationId, object, column}, current_elevel()};
+	*new = (NewObject){{class, object, column}, current_elevel()};
 	new_objects = lappend(new_objects, new);
 	MemoryContextSwitchTo(caller);
 }
 
 static Node *
-index_part(HeapTuple index, AttrNumber which)
+stored_expression(int cache, HeapTuple row, AttrNumber which)
 {
 	bool isnull;
-	Datum stored = SysCacheGetAttr(INDEXRELID, index, which, &isnull);
+	Datum stored = SysCacheGetAttr(cache, row, which, &isnull);
 
 	return isnull ? NULL : stringToNode(TextDatumGetCString(stored));
 }
 
-/* Here and below, what a partition has from its parent is not new either. */
-static void
-check_index(const NewObject *new)
+/*
+ * The expressions of an object, and the table that they read.  There are none
+ * if it was dropped or rolled back since, or if it is a copy of its parent's.
+ */
+static Node *
+expressions_of(const ObjectAddress *object, Oid *table)
 {
-	Oid relation = new->address.objectId;
-	HeapTuple index = SearchSysCacheCopy1(INDEXRELID, ObjectIdGetDatum(relation));
+	Datum id = ObjectIdGetDatum(object->objectId);
+	AttrNumber number = (AttrNumber) object->objectSubId;
+	HeapTuple row;
 
-	if (index != NULL && !get_rel_relispartition(relation))
-		check_table_layouts(((Form_pg_index) GETSTRUCT(index))->indrelid,
-							(Node *) list_make2(index_part(index,
-														   Anum_pg_index_indexprs),
-												index_part(index,
-														   Anum_pg_index_indpred)),
-							&new->address, new->elevel);
+	*table = object->objectId;
+	if (object->classId == ConstraintRelationId)
+	{
+		row = SearchSysCacheCopy1(CONSTROID, id);
+		if (row == NULL || ((Form_pg_constraint) GETSTRUCT(row))->coninhcount > 0)
+			return NULL;
+		*table = ((Form_pg_constraint) GETSTRUCT(row))->conrelid;
+		return stored_expression(CONSTROID, row, Anum_pg_constraint_conbin);
+	}
+	if ((row = SearchSysCacheCopy1(INDEXRELID, id)) != NULL &&
+		!get_rel_relispartition(object->objectId))
+	{
+		*table = ((Form_pg_index) GETSTRUCT(row))->indrelid;
+		return (Node *) list_make2(stored_expression(INDEXRELID, row,
+													 Anum_pg_index_indexprs),
+								   stored_expression(INDEXRELID, row,
+													 Anum_pg_index_indpred));
+	}
+	if ((row = SearchSysCacheCopyAttNum(*table, number)) != NULL &&
+		((Form_pg_attribute) GETSTRUCT(row))->attgenerated)
+		return ((Form_pg_attribute) GETSTRUCT(row))->attinhcount == 0
+				   ? column_expression(*table, number)
+				   : NULL;
+
+	/* A new default may be all that we hear of the table that loads the library. */
+	row = SearchSysCacheCopy1(PARTRELID, id);
+	return row ? stored_expression(PARTRELID, row,
+								   Anum_pg_partitioned_table_partexprs)
+			   : NULL;
 }
 
-static void
-check_column(const NewObject *new)
-{
-	Oid relation = new->address.objectId;
-	AttrNumber number = (AttrNumber) new->address.objectSubId;
-	HeapTuple row = SearchSysCacheCopyAttNum(relation, number);
-	Form_pg_attribute column = row ? (Form_pg_attribute) GETSTRUCT(row) : NULL;
-
-	if (column != NULL && column->attgenerated && column->attinhcount == 0)
-		check_table_layouts(relation, column_expression(relation, number),
-							&new->address, new->elevel);
-}
-
-/* An object that was dropped or rolled back since is not found. */
 static void
 check_new_objects(XactEvent event, void *unused)
 {
@@ -228,11 +219,10 @@ check_new_objects(XactEvent event, void *unused)
 	foreach (cell, objects)
 	{
 		const NewObject *new = lfirst(cell);
+		Oid table;
+		Node *expressions = expressions_of(&new->address, &table);
 
-		if (new->address.objectSubId == 0)
-			check_index(new);
-		else
-			check_column(new);
+		check_table_layouts(table, expressions, &new->address, new->elevel);
 	}
 }
 
@@ -240,11 +230,8 @@ check_new_objects(XactEvent event, void *unused)
 static void
 assign_check_layouts(int level, void *extra)
 {
-	if (has_lenient_plans && level > check_layouts)
-	{
+	if (level > check_layouts)
 		ResetPlanCache();
-		has_lenient_plans = false;
-	}
 }
 
 void
@@ -271,6 +258,6 @@ layout_check_install_hooks(void)
 	planner_hook = remember_statement;
 	next_object_access_hook = object_access_hook;
 	object_access_hook = remember_object;
-	snowflake_bound_hook = check_on_bound;
+	snowflake_bound_hook = check_statement;
 	RegisterXactCallback(check_new_objects, NULL);
 }

@@ -15,9 +15,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "layout_check/column_layouts.h"
-#include "layout_check/mismatch.h"
-#include "layout_check/origin.h"
+#include "layout_check/layout_check.h"
 #include "util/generator_call.h"
 
 #define FIELD_MASK(field) (1 << (field))
@@ -44,7 +42,7 @@ static const Reader readers[] = {
 typedef struct Mismatch
 {
 	const Reader *reader; /* NULL if there is no mismatch */
-	const Origin *column;
+	List *column;
 	const Layout *used;
 	const Layout *own;
 } Mismatch;
@@ -122,11 +120,11 @@ compare_layouts(Walk *walk, const Reader *reader, const FuncExpr *call, Node *id
 		return;
 	foreach (origin, find_origins(walk->queries, id))
 	{
-		const Origin *column = lfirst(origin);
+		List *column = lfirst(origin);
 
-		if (column->call != NULL)
+		if (IsA(column, FuncExpr))
 			continue;
-		foreach (own, column_layouts(column->table, column->number))
+		foreach (own, column_layouts(column))
 		{
 			if (!result_differs(reader, used, lfirst(own)))
 			{
@@ -148,8 +146,10 @@ check_comparison(Walk *walk, Node *id, Node *bound)
 
 	foreach (cell, find_origins(walk->queries, bound))
 	{
-		const FuncExpr *call = ((Origin *) lfirst(cell))->call;
-		const Reader *reader = call ? identify_reader(call->funcid) : NULL;
+		const FuncExpr *call = lfirst(cell);
+		const Reader *reader = IsA(call, FuncExpr)
+								   ? identify_reader(call->funcid)
+								   : NULL;
 
 		if (reader != NULL && reader->is_bound)
 			compare_layouts(walk, reader, call, id);
@@ -229,8 +229,8 @@ report_first_mismatch(Walk walk, Node *tree, const ObjectAddress *object,
 		ereport(elevel,
 				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("column \"%s\" of \"%s\" has layout \"%s\", but is decoded with layout \"%s\"",
-					   get_attname(found->column->table, found->column->number, false),
-					   get_rel_name(found->column->table), layout_text(found->own), layout_text(found->used)),
+					   get_attname(column_table(found->column), column_number(found->column), false),
+					   get_rel_name(column_table(found->column)), layout_text(found->own), layout_text(found->used)),
 				object ? errdetail("The mistake is in %s.", getObjectDescription(object, false)) : 0,
 				errhint("Pass %s as the layout of %s(). If the other layout is intended, set idgen.check_layouts to \"off\".",
 						quote_literal_cstr(layout_text(found->own)), found->reader->name));
@@ -245,8 +245,8 @@ check_query_layouts(Query *query, ParamListInfo params, int elevel)
 }
 
 /*
- * For the expression of an index or column.  Inlining could run the functions
- * of the table's owner with the caller's rights.
+ * For an expression that is stored with a table.  Inlining could run the
+ * functions of the table's owner with the caller's rights.
  */
 void
 check_table_layouts(Oid table, Node *expression, const ObjectAddress *object,

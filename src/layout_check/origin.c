@@ -14,7 +14,7 @@
 #include "parser/parsetree.h"
 #include "utils/fmgroids.h"
 
-#include "layout_check/origin.h"
+#include "layout_check/layout_check.h"
 
 typedef struct Search
 {
@@ -77,15 +77,6 @@ follow_cte(Search *search, List *queries, RangeTblEntry *rte, AttrNumber number)
 }
 
 static void
-add_origin(Search *search, Origin origin)
-{
-	Origin *copy = palloc(sizeof(Origin));
-
-	*copy = origin;
-	search->origins = lappend(search->origins, copy);
-}
-
-static void
 follow_column(Search *search, List *queries, Var *var)
 {
 	RangeTblEntry *rte;
@@ -99,7 +90,8 @@ follow_column(Search *search, List *queries, Var *var)
 	rte = rt_fetch(var->varno, linitial_node(Query, queries)->rtable);
 	aliases = rte_column_aliases(rte);
 	if (rte->rtekind == RTE_RELATION)
-		add_origin(search, (Origin){.table = rte->relid, .number = var->varattno});
+		search->origins = lappend(search->origins,
+								  make_column(rte->relid, var->varattno));
 	else if (rte->rtekind == RTE_SUBQUERY)
 		follow_output(search, queries, rte->subquery, var->varattno);
 	else if (rte->rtekind == RTE_CTE)
@@ -119,7 +111,7 @@ follow_expression(Search *search, List *queries, Node *node)
 	if (IsA(node, Var))
 		follow_column(search, queries, (Var *) node);
 	else if (IsA(node, FuncExpr))
-		add_origin(search, (Origin){.call = (FuncExpr *) node});
+		search->origins = lappend(search->origins, node);
 	else if (IsA(node, RelabelType))
 		follow_expression(search, queries, (Node *) ((RelabelType *) node)->arg);
 	else if (IsA(node, PlaceHolderVar))
@@ -138,10 +130,7 @@ follow_expression(Search *search, List *queries, Node *node)
 			follow_expression(search, queries, lfirst(cell));
 }
 
-/*
- * The columns of tables, and the calls, whose values the expression passes on
- * unchanged, as a list of Origin.
- */
+/* The columns and calls whose values the expression passes on unchanged. */
 List *
 find_origins(List *queries, Node *expression)
 {

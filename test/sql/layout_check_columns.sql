@@ -29,6 +29,11 @@ EXECUTE warned;
 COMMIT;
 EXECUTE warned;
 
+-- A statement that was planned inside another does not excuse that one.
+CREATE FUNCTION pg_temp.folded() RETURNS bigint IMMUTABLE LANGUAGE plpgsql
+	AS $$ BEGIN RETURN (SELECT count(snowflake_time(id, 'js53')) FROM orders); END $$;
+SELECT pg_temp.folded() FROM orders WHERE id < snowflake_min('2025-01-01', 'default');
+
 -- Only a field that would differ counts. These layouts have the same sequence, and pgedge the same worker too.
 SELECT count(snowflake_sequence(plain, 'twitter')), count(snowflake_worker(plain, 'pgedge')),
 	count(snowflake_datacenter(plain, 'hazelcast')) FROM orders;

@@ -1,4 +1,4 @@
--- idgen.check_layouts: an index or a generated column reads a column with a layout that is not the column's.
+-- idgen.check_layouts: what is stored with a table reads a column with a layout that is not the column's.
 CREATE SCHEMA stored_layouts;
 SET search_path = stored_layouts, public;
 CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT snowflake_generate('js53'), note text);
@@ -13,6 +13,9 @@ CREATE INDEX ON orders (note) WHERE id < snowflake_min('2025-01-01', 'default');
 ALTER TABLE orders ADD made_at timestamptz GENERATED ALWAYS AS (snowflake_time(id)) STORED;
 CREATE TABLE carts (made_at timestamptz GENERATED ALWAYS AS (snowflake_time(id)) STORED, id bigint DEFAULT snowflake_generate('js53'));
 CREATE TABLE lines (order_id bigint REFERENCES orders, ordered_at timestamptz GENERATED ALWAYS AS (snowflake_time(order_id)) STORED);
+ALTER TABLE orders ADD CHECK (snowflake_time(id) > '2025-01-01');
+CREATE TABLE visits (order_id bigint REFERENCES orders) PARTITION BY RANGE (snowflake_time(order_id));
+CREATE DOMAIN pg_temp.dated AS bigint CHECK (snowflake_time(VALUE) IS NOT NULL);
 SELECT relname, relnatts FROM pg_class WHERE relnamespace = 'stored_layouts'::regnamespace ORDER BY relname;
 
 -- Also in a statement that loads the library.
@@ -20,6 +23,8 @@ SELECT relname, relnatts FROM pg_class WHERE relnamespace = 'stored_layouts'::re
 CREATE INDEX ON stored_layouts.orders (snowflake_time(id));
 \connect
 ALTER TABLE stored_layouts.orders ADD made_at timestamptz GENERATED ALWAYS AS (snowflake_time(id)) STORED;
+\connect
+CREATE TABLE stored_layouts.visits (id bigint DEFAULT snowflake_generate('js53')) PARTITION BY RANGE (snowflake_time(id));
 \connect
 DELETE FROM stored_layouts.orders WHERE snowflake_time(id) < now();
 \connect
@@ -33,6 +38,10 @@ CREATE INDEX ON orders (snowflake_time(id));
 ROLLBACK TO mistake;
 CREATE INDEX ON orders (snowflake_time(id, 'js53'));
 ALTER TABLE orders ADD made_at timestamptz GENERATED ALWAYS AS (snowflake_time(id, 'js53')) STORED;
+COMMIT;
+BEGIN;
+CREATE TABLE notes (order_id bigint, ordered_at timestamptz GENERATED ALWAYS AS (snowflake_time(order_id)) STORED);
+ALTER TABLE notes ADD FOREIGN KEY (order_id) REFERENCES orders;
 COMMIT;
 
 -- A dump with such mistakes restores.
