@@ -1,4 +1,7 @@
 -- Whether the bounds of a partition tell the truth about the age of its rows.
+--
+-- They do if its keys begin with their time. Bounds of Snowflake IDs do not say which layout they were made
+-- for, and an argument or a default can be wrong about that, so there the partition's name must agree too.
 
 -- Serial keys and IDs of a smaller kind read as a layout's first moments. No sequence reaches
 -- 2^52, even on Citus, and no Snowflake ID is older than 2006 unless it was backfilled.
@@ -49,51 +52,14 @@ $$;
 COMMENT ON FUNCTION idgen_holds_ids(idgen_partition_key, pg_catalog.regclass, pg_catalog.numrange) IS
 	'internal: whether a partition has a key in a range of IDs';
 
--- Where no name confirms the layout, the column's default must, and nothing may suggest that it has changed.
-CREATE FUNCTION idgen_doubt_about_default(key idgen_partition_key) RETURNS pg_catalog.text
-	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	IF (@extschema@.idgen_find_partition_key(key.relation, NULL::@extschema@.snowflake_layout)).kind IS NULL THEN
-		RETURN 'Neither a date in its name nor the column''s default confirms that layout.';
-	END IF;
-	RETURN (
-		SELECT format('Its name has no date, and %s was made for another layout.', partition)
-		FROM @extschema@.idgen_partition_ranges(key.relation, key.key_type), @extschema@.idgen_compare_name(key, partition, ids)
-		WHERE NOT agrees ORDER BY ids LIMIT 1);
-END
-$$;
-COMMENT ON FUNCTION idgen_doubt_about_default(idgen_partition_key) IS
-	'internal: why the layout of a table''s partitions without a date is in doubt, or NULL';
-
-CREATE FUNCTION idgen_doubt_about_keys(
-	key idgen_partition_key, partition pg_catalog.regclass, ids pg_catalog.numrange, older_than pg_catalog.timestamptz)
-	RETURNS pg_catalog.text
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-	RETURN (
-		SELECT format('Its name has no date, and it holds keys that are recent in layout "%s".', name)
-		FROM @extschema@.snowflake_layouts, CAST(name::text AS @extschema@.snowflake_layout) AS preset
-		WHERE CASE WHEN older_than < now() THEN @extschema@.idgen_holds_ids(key, partition,
-			ids * numrange(@extschema@.snowflake_min(older_than, preset), @extschema@.snowflake_min(now() + interval '1 day', preset))) END
-		LIMIT 1);
-END
-$$;
-COMMENT ON FUNCTION idgen_doubt_about_keys(idgen_partition_key, pg_catalog.regclass, pg_catalog.numrange, pg_catalog.timestamptz) IS
-	'internal: says so if a preset layout reads a key of a partition as made since that time';
-
 CREATE FUNCTION idgen_known_old(key idgen_partition_key, partitions pg_catalog.regclass[], older_than pg_catalog.timestamptz)
 	RETURNS pg_catalog.regclass[]
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC' SET DateStyle = 'ISO'
 AS $$
 DECLARE
 	timeless CONSTANT numrange := @extschema@.idgen_timeless_ids(key);
-	default_doubt CONSTANT text := CASE key.kind WHEN 'snowflake' THEN @extschema@.idgen_doubt_about_default(key) END;
 	random_uuids CONSTANT text := CASE key.kind WHEN 'uuid_v7' THEN @extschema@.idgen_random_uuid_clauses(key) END;
 	part record;
-	unaged text;
-	doubt text;
 	known regclass[] := '{}';
 BEGIN
 	FOR part IN
@@ -106,29 +72,27 @@ BEGIN
 		CONTINUE WHEN key.kind = 'uuid_v7'
 			AND @extschema@.idgen_holds_ids(key, part.partition, part.ids * numrange(@extschema@.idgen_first_id(key, older_than), NULL));
 
-		unaged := CASE
-			WHEN @extschema@.idgen_holds_ids(key, part.partition, part.ids * timeless) THEN 'old serial keys, or other numbers that are no IDs'
-			WHEN @extschema@.idgen_finds_rows(part.partition, random_uuids) THEN 'UUIDs that are not of version 7'
-		END;
-		doubt := CASE
-			WHEN NOT part.agrees THEN format('In that layout it begins at %s, which its name contradicts.', part.since)
-			WHEN part.agrees IS NULL AND key.kind = 'snowflake' AND unaged IS NULL
-				THEN coalesce(default_doubt, @extschema@.idgen_doubt_about_keys(key, part.partition, part.ids, older_than))
-		END;
-
-		IF doubt IS NOT NULL THEN
+		IF NOT part.agrees THEN
 			RAISE WARNING USING
 				MESSAGE = format('keeping partition %s, whose IDs may not be of layout "%s"', part.partition, key.layout),
-				DETAIL = doubt,
-				HINT = CASE WHEN part.agrees IS NULL AND isfinite(part.since)
-					THEN format('If they are, rename it to end in %s. If not, drop it yourself when it is old enough.',
-						@extschema@.idgen_partition_suffix(part.since, part.since, interval '1 day'))
-					ELSE 'Check the layout. If the column''s has changed, drop the partition yourself when it is old enough.' END;
-		ELSIF unaged IS NOT NULL THEN
+				DETAIL = format('In that layout it begins at %s, which its name contradicts.', part.since),
+				HINT = 'Check the layout. If the column''s has changed, drop the partition yourself when it is old enough.';
+		ELSIF @extschema@.idgen_holds_ids(key, part.partition, part.ids * timeless)
+			OR @extschema@.idgen_finds_rows(part.partition, random_uuids)
+		THEN
 			RAISE WARNING USING
-				MESSAGE = format('keeping partition %s, which holds %s', part.partition, unaged),
+				MESSAGE = format('keeping partition %s, which holds %s', part.partition,
+					CASE key.kind WHEN 'uuid_v7' THEN 'keys that are neither version 7 UUIDs nor ULIDs' ELSE 'old serial keys, or other numbers that are no IDs' END),
 				DETAIL = 'Such keys do not say how old their rows are.',
 				HINT = 'Delete those rows when they are no longer needed, and the partition will be dropped.';
+		ELSIF key.kind = 'snowflake' AND part.agrees IS NULL AND @extschema@.idgen_holds_ids(key, part.partition, part.ids) THEN
+			RAISE WARNING USING
+				MESSAGE = format('keeping partition %s, whose IDs may not be of layout "%s"', part.partition, key.layout),
+				DETAIL = 'Its name has no date to confirm that layout.',
+				HINT = CASE WHEN isfinite(part.since)
+					THEN format('If its rows are from %s until %s, run: ALTER TABLE %s RENAME TO %I;', part.since, part.until, part.partition,
+						@extschema@.idgen_free_name(key.relation, @extschema@.idgen_partition_suffix(part.since, part.since, interval '1 day')))
+					ELSE 'Drop it yourself when it is old enough.' END;
 		ELSE
 			known := known || part.partition;
 		END IF;

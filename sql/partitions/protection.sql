@@ -4,8 +4,10 @@
 -- Copies of the table's policies would go stale, so a partition has one policy: it shows a row
 -- to whoever can see that row in the table. Citus allows no subquery in a policy, so there it
 -- shows none.
+--
+-- A plan that was made while pg_policy was empty would read all of it for each partition.
 CREATE FUNCTION idgen_partition_policy(key idgen_partition_key, partition pg_catalog.regclass) RETURNS pg_catalog.text
-	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET enable_seqscan = off
 AS $$
 BEGIN
 	IF @extschema@.idgen_has_citus() OR EXISTS (SELECT FROM pg_policy WHERE (polrelid, polname) = (partition, 'idgen_like_parent')) THEN

@@ -47,8 +47,10 @@ SELECT count(*) FROM expire('given', '2025-06-30 23:00', 'time=41,worker=10,sequ
 SET client_min_messages = warning;
 SELECT expire('given', '2025-07-01', 'default');
 
--- Without a date, the caller's word is not enough. The hint gives the date.
+-- Without a date, only an empty partition goes. The hint gives the date.
+CREATE TABLE given_may PARTITION OF given FOR VALUES FROM (snowflake_min('2025-05-01', 'default')) TO (snowflake_min('2025-06-01', 'default'));
 CREATE TABLE given_june PARTITION OF given FOR VALUES FROM (snowflake_min('2025-06-01', 'default')) TO (snowflake_min('2025-07-01', 'default'));
+INSERT INTO given VALUES (snowflake_min('2025-06-15', 'default'));
 SELECT expire('given', '2025-07-01', 'default');
 ALTER TABLE given_june RENAME TO given_p2025_06_01;
 SELECT expire('given', '2025-07-01', 'default');
@@ -56,23 +58,24 @@ SELECT expire('given', '2025-07-01', 'default');
 -- A name may be in local time.
 CREATE TABLE given_2025_06 PARTITION OF given
 	FOR VALUES FROM (snowflake_min('2025-06-01 00:00+02', 'default')) TO (snowflake_min('2025-07-01 00:00+02', 'default'));
+INSERT INTO given VALUES (snowflake_min('2025-06-15', 'default'));
 SELECT expire('given', '2025-07-01', 'default');
 
 -- The same goes for a default that has changed, even from a layout of one's own.
 CREATE TABLE changed (id bigint DEFAULT snowflake_generate('time=41,worker=10,sequence=12,epoch=2021-01-01')) PARTITION BY RANGE (id);
-SELECT count(*) FROM idgen_create_partitions('changed', '2025-06-01', '2025-08-01', '1 month');
-ALTER TABLE changed_p2025_07 RENAME TO changed_july;
+SELECT count(*) FROM idgen_create_partitions('changed', '2025-06-01', '2025-07-01', '1 month');
 ALTER TABLE changed ALTER id SET DEFAULT snowflake_generate('twitter');
 SELECT expire('changed', '2025-01-01');
 
--- Where no partition has a date, keys that are recent in any preset are kept.
-CREATE TABLE by_hand (id bigint DEFAULT snowflake_generate()) PARTITION BY RANGE (id);
-CREATE TABLE by_hand_now PARTITION OF by_hand
-	FOR VALUES FROM (snowflake_min(now() - interval '1 day', 'default')) TO (snowflake_min(now() + interval '1 day', 'default'));
-INSERT INTO by_hand DEFAULT VALUES;
+-- Where no partition has a date, nothing shows such a change. These keys read as 2015.
+\set own 'time=41,worker=10,sequence=12,epoch=2021-01-01'
+CREATE TABLE by_hand (id bigint DEFAULT snowflake_generate(:'own')) PARTITION BY RANGE (id);
+CREATE TABLE by_hand_june PARTITION OF by_hand FOR VALUES FROM (snowflake_min('2025-06-01', :'own')) TO (snowflake_min('2025-07-01', :'own'));
+INSERT INTO by_hand VALUES (snowflake_min('2025-06-15', :'own'));
 ALTER TABLE by_hand ALTER id SET DEFAULT snowflake_generate('twitter');
 \set VERBOSITY terse
-SELECT expire('by_hand', now() - interval '1 month');
+SELECT expire('by_hand', '2025-01-01');
+SELECT expire('by_hand', '2025-01-01', 'twitter');
 SELECT count(*) FROM by_hand;
 \set VERBOSITY default
 

@@ -62,8 +62,8 @@ TABLE counts;
 
 -- A partition goes with its own partitions. Replies go together with what they answer.
 CREATE TABLE posts (id bigint PRIMARY KEY DEFAULT snowflake_generate(), answers bigint) PARTITION BY RANGE (id);
-CREATE TABLE posts_winter PARTITION OF posts FOR VALUES FROM (in_month(1)) TO (in_month(2)) PARTITION BY HASH (id);
-CREATE TABLE posts_winter_all PARTITION OF posts_winter FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+CREATE TABLE posts_p2025_01_15 PARTITION OF posts FOR VALUES FROM (in_month(1)) TO (in_month(2)) PARTITION BY HASH (id);
+CREATE TABLE posts_january_all PARTITION OF posts_p2025_01_15 FOR VALUES WITH (MODULUS 1, REMAINDER 0);
 SELECT count(*) FROM idgen_create_partitions('posts', '2025-03-01', '2025-05-01', '1 month');
 ALTER TABLE posts ADD FOREIGN KEY (answers) REFERENCES posts;
 INSERT INTO posts VALUES (in_month(1), NULL), (in_month(3), in_month(1)), (in_month(4), NULL);

@@ -103,5 +103,13 @@ SELECT tenant FROM shared_p2025_01;
 TABLE private_p2025_01;
 RESET ROLE;
 
+-- Protecting a partition does not read the policies of all the others.
+CREATE VIEW policies_read AS SELECT seq_tup_read + idx_tup_fetch AS tally FROM pg_stat_xact_sys_tables WHERE relname = 'pg_policy';
+BEGIN;
+SELECT tally AS before FROM policies_read \gset
+SELECT count(*) FROM idgen_create_partitions('shared', '2025-02-01', '2025-03-01', '1 day');
+SELECT tally - :before < 28 * 5 FROM policies_read;
+ROLLBACK;
+
 DROP SCHEMA native CASCADE;
 DROP ROLE regress_idgen_tenant;

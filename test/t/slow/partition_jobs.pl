@@ -45,10 +45,7 @@ is($partman->sql($findings), 0, 'and satisfy the check');
 for my $day (map { $_ * 4 } 0 .. 9)
 {
 	$partman->set_clock($day * $days);
-	$partman->sql(
-		"INSERT INTO events (payload) VALUES ('$day');
-		 SELECT partman.run_maintenance();
-		 SELECT idgen_drop_partitions('events', now() - interval '30 days', dry_run => false)");
+	$partman->sql("INSERT INTO events (payload) VALUES ('$day'); SELECT partman.run_maintenance()");
 }
 is($partman->sql("SELECT string_agg(payload::text, ' ' ORDER BY id) FROM events"),
 	'8 12 16 20 24 28 32 36', 'after 36 days, the rows of the last 30 are left');
