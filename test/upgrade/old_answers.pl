@@ -5,6 +5,8 @@ use strict;
 use warnings;
 
 use IdgenNode;
+use IPC::Run;
+use Manual qw(code_blocks);
 use PostgreSQL::Test::Utils qw(append_to_file run_command);
 use Release qw(install_old install_new);
 use Test::More;
@@ -40,13 +42,15 @@ $node->sql(<<'END');
 	CREATE STATISTICS times ON (snowflake_time(id)) FROM counted;
 	ANALYZE counted;
 	CREATE TABLE generated (id bigint, made_at timestamptz GENERATED ALWAYS AS (snowflake_time(id)) STORED);
+	CREATE TABLE required (id bigint, made_at timestamptz NOT NULL GENERATED ALWAYS AS (snowflake_time(id + 0, 'default')) STORED);
 	CREATE TABLE hidden (id bigint, made_at timestamptz GENERATED ALWAYS AS (dated(id)) STORED);
 	CREATE TABLE checked (id bigint CONSTRAINT has_time CHECK (snowflake_time(id) IS NOT NULL));
 	CREATE TABLE typed (id dated_id);
 	CREATE TABLE parted (id bigint) PARTITION BY RANGE (snowflake_time(id));
 	CREATE TABLE parted_2024 PARTITION OF parted FOR VALUES FROM ('2024-01-01') TO ('2025-01-01');
-	SELECT format('INSERT INTO %s TABLE ids', name) FROM unnest('{generated, hidden, checked, typed, parted}'::text[]) AS name \gexec
+	SELECT format('INSERT INTO %s TABLE ids', name) FROM unnest('{generated, required, hidden, checked, typed, parted}'::text[]) AS name \gexec
 	ALTER TABLE hidden ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+	CREATE TABLE notes AS SELECT 'CHECK (snowflake_time(id) IS NULL)' AS note;
 	CREATE VIEW decoded AS SELECT snowflake_time(id) FROM indexed;
 	CREATE MATERIALIZED VIEW kept AS TABLE decoded;
 
@@ -80,6 +84,7 @@ is_deeply(
 		'Constraint has_time of public.checked',
 		'Generated column made_at of public.generated',
 		'Generated column made_at of public.hidden',
+		'Generated column made_at of public.required',
 		'The bound of partition public.parted_2024',
 		'The type of column id of public.typed'
 	],
@@ -123,21 +128,24 @@ sub has_new_answers
 }
 has_new_answers('postgres', 4);
 
+# Returns the errors of a shell command that restores dump.sql.
 sub restore
 {
-	my ($db, $text) = @_;
-	my $path = $node->basedir . "/$db.sql";
+	my ($db, $command) = @_;
+	my ($output, $errors);
 
-	append_to_file($path, $text);
 	$node->sql("CREATE DATABASE $db");
-	return $node->error_of("SET application_name = trusting;\n\\i $path", db => $db);
+	local @ENV{qw(PGHOST PGPORT PGDATABASE PGAPPNAME)} = ($node->host, $node->port, $db, 'trusting');
+	IPC::Run::run([ 'sh', '-c', 'cd "$0" && ' . $command, $node->basedir ], '>', \$output, '2>', \$errors);
+	return join "\n", $errors =~ /ERROR.*/g;
 }
 
-like(restore('unchanged', $dump), qr/violates check constraint "has_time"/, 'a dump whose rows need the old answer says so');
-
-# The manual's step: these get a layout that has the default's times, and begins at 0.
-$dump =~ s/^(.*(?:CHECK|PARTITION BY).*snowflake_time\(.*?)\)( IS|\);)/$1, 'twitter,epoch=1727712000000')$2/mg;
-is(restore('edited', $dump), '', 'with that step it restores, mistaken layouts and all');
+append_to_file($node->basedir . '/dump.sql', $dump);
+like(restore('unchanged', 'psql <dump.sql'), qr/violates check constraint "has_time"/, 'a dump whose rows need the old answer says so');
+is(restore('edited', code_blocks('layouts', 'sh')), '', "with the manual's command it restores, mistaken layouts and all");
+is( $node->sql('SELECT count(*) FROM required, checked, typed; TABLE notes', db => 'edited'),
+	"64\nCHECK (snowflake_time(id) IS NULL)",
+	'with every row as it was');
 has_new_answers('edited', 3);
 
 done_testing();

@@ -80,11 +80,13 @@ BEGIN
 		-- On 14 it is the column that depends on what it calls, and later its expression.
 		SELECT attrelid, format('Generated column %I of %s', attname, attrelid::regclass),
 			format('%I::text IS NOT DISTINCT FROM (%s)::%s::text', attname, pg_get_expr(adbin, adrelid), format_type(atttypid, atttypmod)),
-			format('UPDATE %s SET %s; -- computes it again; or drop the column', attrelid::regclass, (
+			concat(CASE WHEN attnotnull THEN format('ALTER TABLE %s ALTER %I DROP NOT NULL; ', attrelid::regclass, attname) END,
+				'UPDATE ', attrelid::regclass, ' SET ', (
 				SELECT string_agg(format('%1$I = %1$I', source.attname), ', ')
 				FROM pg_depend JOIN pg_attribute AS source ON (source.attrelid, source.attnum) = (refobjid, refobjsubid)
 				WHERE (classid, objid, objsubid) IN ((pg_attrdef.tableoid, pg_attrdef.oid, 0), ('pg_class'::regclass, adrelid, adnum))
-					AND source.attgenerated = ''))
+					AND source.attgenerated = ''),
+				'; -- computes it again; or drop the column')
 		FROM pg_attrdef JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
 		WHERE attgenerated = 's' AND ((pg_attrdef.tableoid, oid, 0) IN (TABLE dependents) OR ('pg_class'::regclass, adrelid, adnum) IN (TABLE dependents))
 		UNION ALL
