@@ -96,7 +96,7 @@ for my $preload ('', 'idgen')
 		$node->error_of("SET $_; $WORKER", user => 'app'),
 		$preload ? qr/permission denied to set/ : $REJECTED,
 		"$mode: nor can it SET $_")
-	  for 'idgen.worker_id = -1', 'idgen.datacenter_id = 0', 'idgen.coordinator = other';
+	  for 'idgen.worker_id = -1', 'idgen.datacenter_id = 1', 'idgen.coordinator = other';
 
 	$node->sql('ALTER ROLE app SET idgen.worker_id = 6');
 	is($node->sql($WORKER, user => 'app'), 6, "$mode: a superuser sets it for a role");
