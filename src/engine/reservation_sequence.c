@@ -35,7 +35,6 @@
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
-#include "storage/lock.h"
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
@@ -45,6 +44,7 @@
 #include "engine/reservation.h"
 #include "runtime/events.h"
 #include "util/extension_lookup.h"
+#include "util/turn_lock.h"
 
 #define SEQUENCE_NAME "idgen_reservation"
 
@@ -158,10 +158,7 @@ check_durable(Relation sequence)
 			errhint("Commit the ALTER SEQUENCE before generating IDs."));
 }
 
-/*
- * Nothing else uses this tag.  It is a page lock because Citus takes any other
- * wait between two backends of one distributed transaction for a deadlock.
- */
+/* Nothing else uses this tag. */
 static LOCKTAG
 renewal_tag(Relation sequence)
 {
@@ -169,28 +166,6 @@ renewal_tag(Relation sequence)
 
 	SET_LOCKTAG_PAGE(tag, MyDatabaseId, RelationGetRelid(sequence), 0);
 	return tag;
-}
-
-/*
- * Whoever holds the lock is flushing a renewal.  To the user that is no wait
- * for a lock, any more than a commit is, so lock_timeout must not end it.
- */
-static bool
-lock_for_renewal(const LOCKTAG *tag, bool wait)
-{
-	int level;
-
-	if (LockAcquire(tag, ExclusiveLock, false, true) != LOCKACQUIRE_NOT_AVAIL)
-		return true;
-	if (!wait)
-		return false;
-
-	level = NewGUCNestLevel();
-	(void) set_config_option("lock_timeout", "0", PGC_USERSET, PGC_S_SESSION,
-							 GUC_ACTION_SAVE, true, 0, false);
-	(void) LockAcquire(tag, ExclusiveLock, false, false);
-	AtEOXact_GUC(true, level);
-	return true;
 }
 
 /*
@@ -208,7 +183,7 @@ reservation_seq_lock(bool wait)
 	check_durable(sequence);
 
 	tag = renewal_tag(sequence);
-	if (lock_for_renewal(&tag, wait))
+	if (take_turn(&tag, wait))
 		return sequence;
 	relation_close(sequence, RowExclusiveLock);
 	return NULL;

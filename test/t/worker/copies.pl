@@ -10,7 +10,7 @@ use IdgenCluster qw(point_at);
 use IdgenNode;
 use PostgreSQL::Test::Utils qw(run_command system_or_bail);
 use Test::More;
-use Workers qw(plain_node worker_of many_ids repeats);
+use Workers qw(plain_node many_ids repeats);
 
 my $hq = IdgenNode->create('hq');
 my $primary = plain_node('primary');
@@ -170,7 +170,8 @@ else
 		"CREATE SUBSCRIPTION orders CONNECTION '@{[ $primary->connstr ]} dbname=postgres' PUBLICATION orders WITH (copy_data = false)");
 }
 is($green->sql('SELECT count(*) FROM pg_subscription'), 1, 'a standby has become a subscriber');
-is((worker_of($primary) - worker_of($green)) % 4, 1, 'it has the next turn, even if its system identifier is new');
+my ($old_worker, $new_worker) = map { $_->sql('SELECT worker FROM idgen_worker()') } $primary, $green;
+is(($old_worker - $new_worker) % 4, 1, 'it has the next turn, even if its system identifier is new');
 is(side_by_side($primary, $green), $COVERED, 'the cutover to it');
 
 done_testing();
