@@ -1,10 +1,11 @@
 -- The largest ID in a column, if it can be had at once. src/catalog/column_max.c says how.
 
+-- The portable script leaves this one out, since its idgen_largest_number() may read a whole table.
 CREATE FUNCTION idgen_largest_id(relation pg_catalog.regclass, attnum smallint) RETURNS numeric
 	LANGUAGE plpgsql STABLE STRICT PARALLEL RESTRICTED SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-	RETURN coalesce(@extschema@.idgen_largest_number(relation, attnum), @extschema@.idgen_largest_flake(relation, attnum)::numeric);
+	RETURN @extschema@.idgen_largest_number(relation, attnum);
 END
 $$;
 COMMENT ON FUNCTION idgen_largest_id(pg_catalog.regclass, smallint) IS

@@ -43,7 +43,8 @@ BEGIN
 
 		PERFORM set_config('lock_timeout', greatest(1, round(1000 * extract(epoch FROM deadline - clock_timestamp())))::text, true);
 		IF (SELECT relkind IN ('r', 'p') FROM pg_class WHERE oid = wanted) THEN
-			EXECUTE format('LOCK TABLE ONLY %s IN %s MODE', wanted, modes[n]);
+			-- Anyone may call this, and must not get to run other SQL.
+			EXECUTE format('LOCK TABLE ONLY %s IN %s MODE', wanted, substring(modes[n] FROM '^[A-Z ]+$'));
 		ELSE
 			PERFORM @extschema@.idgen_lock_alone(wanted);
 		END IF;

@@ -82,27 +82,41 @@ restore_role(SavedRole saved)
 	SetUserIdAndSecContext(saved.user, saved.security_context);
 }
 
-static void
-execute(const text *statement, bool read_only)
+static uint64
+execute(const char *statement, bool read_only)
 {
-	int result = SPI_execute(text_to_cstring(statement), read_only, 0);
+	int result = SPI_execute(statement, read_only, 0);
 
 	if (result < 0)
 		elog(ERROR, "SPI_execute failed: %s", SPI_result_code_string(result));
+	return SPI_processed;
+}
+
+/*
+ * A server such as PostgREST lets the web call any function that its role may,
+ * and relies on that role's never running other SQL.  Such a role owns nothing.
+ */
+static SavedRole
+connect_as(Oid role)
+{
+	SPI_connect();
+	if (execute("SELECT FROM pg_class WHERE pg_has_role(relowner, 'USAGE') LIMIT 1",
+				true) == 0)
+		ereport(ERROR,
+				errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				errmsg("must be owner of a table to have idgen run a statement"));
+	return become_role(role);
 }
 
 SQL_FUNCTION(idgen_run_as);
 Datum
 idgen_run_as(PG_FUNCTION_ARGS)
 {
-	SavedRole saved = become_role(PG_GETARG_OID(0));
-	uint64 rows;
+	SavedRole saved = connect_as(PG_GETARG_OID(0));
+	uint64 rows = execute(TextDatumGetCString(PG_GETARG_DATUM(1)), false);
 
-	SPI_connect();
-	execute(PG_GETARG_TEXT_PP(1), false);
-	rows = SPI_processed;
-	SPI_finish();
 	restore_role(saved);
+	SPI_finish();
 	PG_RETURN_INT64((int64) rows);
 }
 
@@ -111,24 +125,21 @@ SQL_FUNCTION(idgen_query_as);
 Datum
 idgen_query_as(PG_FUNCTION_ARGS)
 {
-	MemoryContext context = CurrentMemoryContext;
-	SavedRole saved = become_role(PG_GETARG_OID(0));
+	SavedRole saved = connect_as(PG_GETARG_OID(0));
 	char *value = NULL;
+	Datum result = (Datum) 0;
 
-	SPI_connect();
 	PushActiveSnapshot(GetLatestSnapshot());
-	execute(PG_GETARG_TEXT_PP(1), true);
-	if (SPI_tuptable != NULL && SPI_processed > 0)
+	if (execute(TextDatumGetCString(PG_GETARG_DATUM(1)), true) > 0 &&
+		SPI_tuptable != NULL)
 		value = SPI_getvalue(SPI_tuptable->vals[0], SPI_tuptable->tupdesc, 1);
 	if (value != NULL)
-		value = MemoryContextStrdup(context, value);
+		result = SPI_datumTransfer(CStringGetTextDatum(value), false, -1);
+	fcinfo->isnull = value == NULL;
 	PopActiveSnapshot();
-	SPI_finish();
 	restore_role(saved);
-
-	if (value == NULL)
-		PG_RETURN_NULL();
-	PG_RETURN_TEXT_P(cstring_to_text(value));
+	SPI_finish();
+	return result;
 }
 
 /* LOCK TABLE refuses a sequence, and with a view it locks every table below. */

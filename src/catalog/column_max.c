@@ -10,8 +10,8 @@
  * Nor does a table's owner get to run code as the caller, which may be a
  * superuser.  Planning a query would evaluate parts of the table's index
  * expressions, constraints and policies.  Here nothing is planned, only plain
- * tables and sequences are read, a domain counts as its base type, and values
- * are compared by the default operator class of a type that we chose.
+ * tables and sequences are read, a domain counts as its base type, and only
+ * types that we know are compared.
  */
 #include "postgres.h"
 
@@ -30,12 +30,12 @@
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/datum.h"
 #include "utils/lsyscache.h"
 #include "utils/numeric.h"
 #include "utils/rel.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
+#include "utils/syscache.h"
 #include "utils/typcache.h"
 
 /* A table up to this size is read whole if no index helps. */
@@ -45,10 +45,11 @@ typedef struct MaxScan
 {
 	Relation table;
 	AttrNumber attnum;
-	TypeCacheEntry *type;
-	bool found;
-	Datum largest;
+	Oid type;
+	Numeric largest; /* NULL until a value is found */
 } MaxScan;
+
+extern Datum idgen_flake_to_numeric(PG_FUNCTION_ARGS);
 
 /* Returns NULL if the relation is gone, or locked against readers. */
 static Relation
@@ -92,21 +93,38 @@ may_read(Relation table, AttrNumber attnum)
 		   check_enable_rls(relid, InvalidOid, true) != RLS_ENABLED;
 }
 
+static Numeric
+as_number(Datum value, Oid type)
+{
+	switch (type)
+	{
+		case INT2OID:
+			return int64_to_numeric(DatumGetInt16(value));
+		case INT4OID:
+			return int64_to_numeric(DatumGetInt32(value));
+		case INT8OID:
+			return int64_to_numeric(DatumGetInt64(value));
+		case NUMERICOID:
+			return DatumGetNumericCopy(value);
+		default:
+			/* A uuid has the same bytes as a flake, and sorts the same way. */
+			return DatumGetNumeric(
+				DirectFunctionCall1(idgen_flake_to_numeric, value));
+	}
+}
+
 static void
 consider_row(MaxScan *max, TupleTableSlot *row)
 {
-	TypeCacheEntry *type = max->type;
 	bool isnull;
 	Datum value = slot_getattr(row, max->attnum, &isnull);
+	Numeric number = isnull ? NULL : as_number(value, max->type);
 
-	if (isnull ||
-		(max->found && DatumGetInt32(FunctionCall2(&type->cmp_proc_finfo, value,
-												   max->largest)) <= 0))
-		return;
-	max->largest = type->typlen == -1
-					   ? PointerGetDatum(PG_DETOAST_DATUM_COPY(value))
-					   : datumCopy(value, type->typbyval, type->typlen);
-	max->found = true;
+	if (number != NULL &&
+		(max->largest == NULL ||
+		 DatumGetBool(DirectFunctionCall2(numeric_gt, NumericGetDatum(number),
+										  NumericGetDatum(max->largest)))))
+		max->largest = number;
 }
 
 static bool
@@ -114,7 +132,8 @@ index_sorts_column(Relation index, const MaxScan *max)
 {
 	return index->rd_index->indisvalid &&
 		   index->rd_index->indkey.values[0] == max->attnum &&
-		   index->rd_opfamily[0] == max->type->btree_opf &&
+		   index->rd_opfamily[0] ==
+			   lookup_type_cache(max->type, TYPECACHE_BTREE_OPFAMILY)->btree_opf &&
 		   heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, NULL);
 }
 
@@ -172,78 +191,43 @@ scan_all_rows(MaxScan *max)
 	systable_endscan(scan);
 }
 
-/* The type of a column, or what its domain is over; InvalidOid if it is gone. */
+/* The type of a column, or what its domain is over; InvalidOid unless we know it. */
 static Oid
-column_base_type(Relation table, AttrNumber attnum)
+known_type(Relation table, AttrNumber attnum, Oid our_schema)
 {
-	Form_pg_attribute column;
+	Oid type = attnum > 0 ? get_atttype(RelationGetRelid(table), attnum)
+						  : InvalidOid;
 
-	if (attnum < 1 || attnum > RelationGetNumberOfAttributes(table))
+	if (!OidIsValid(type))
 		return InvalidOid;
-	column = TupleDescAttr(RelationGetDescr(table), attnum - 1);
-	return column->attisdropped ? InvalidOid : getBaseType(column->atttypid);
-}
-
-static void
-scan_column(MaxScan *max, Oid type)
-{
-	max->type = lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY |
-											TYPECACHE_CMP_PROC_FINFO);
-	if (!scan_indexes(max) &&
-		RelationGetNumberOfBlocks(max->table) <= SMALL_TABLE_BLOCKS)
-		scan_all_rows(max);
-}
-
-/* Finds nothing unless the column has one of these types. */
-static MaxScan
-find_largest(Oid relid, AttrNumber attnum, const List *types)
-{
-	MaxScan max = {.table = open_if_free(relid), .attnum = attnum};
-	Oid type;
-
-	if (max.table == NULL)
-		return max;
-	type = column_base_type(max.table, attnum);
-	if (list_member_oid(types, type) && has_rows_here(max.table) &&
-		may_read(max.table, attnum))
-		scan_column(&max, type);
-	relation_close(max.table, AccessShareLock);
-	return max;
+	type = getBaseType(type);
+	if (type == INT2OID || type == INT4OID || type == INT8OID ||
+		type == NUMERICOID || type == UUIDOID ||
+		type == GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid,
+								CStringGetDatum("flake"),
+								ObjectIdGetDatum(our_schema)))
+		return type;
+	return InvalidOid;
 }
 
 SQL_FUNCTION(idgen_largest_number);
 Datum
 idgen_largest_number(PG_FUNCTION_ARGS)
 {
-	MaxScan max = find_largest(PG_GETARG_OID(0), PG_GETARG_INT16(1),
-							   list_make4_oid(INT2OID, INT4OID, INT8OID,
-											  NUMERICOID));
+	MaxScan max = {.table = open_if_free(PG_GETARG_OID(0)),
+				   .attnum = PG_GETARG_INT16(1)};
 
-	if (!max.found)
+	if (max.table == NULL)
 		PG_RETURN_NULL();
-	switch (max.type->type_id)
-	{
-		case INT2OID:
-			PG_RETURN_NUMERIC(int64_to_numeric(DatumGetInt16(max.largest)));
-		case INT4OID:
-			PG_RETURN_NUMERIC(int64_to_numeric(DatumGetInt32(max.largest)));
-		case INT8OID:
-			PG_RETURN_NUMERIC(int64_to_numeric(DatumGetInt64(max.largest)));
-		default:
-			PG_RETURN_DATUM(max.largest);
-	}
-}
+	max.type = known_type(max.table, max.attnum,
+						  get_func_namespace(fcinfo->flinfo->fn_oid));
+	if (OidIsValid(max.type) && has_rows_here(max.table) &&
+		may_read(max.table, max.attnum) && !scan_indexes(&max) &&
+		RelationGetNumberOfBlocks(max.table) <= SMALL_TABLE_BLOCKS)
+		scan_all_rows(&max);
+	relation_close(max.table, AccessShareLock);
 
-/* A uuid has the same bytes as a flake, and sorts the same way. */
-SQL_FUNCTION(idgen_largest_flake);
-Datum
-idgen_largest_flake(PG_FUNCTION_ARGS)
-{
-	Oid flake_type = get_func_rettype(fcinfo->flinfo->fn_oid);
-	MaxScan max = find_largest(PG_GETARG_OID(0), PG_GETARG_INT16(1),
-							   list_make2_oid(flake_type, UUIDOID));
-
-	if (!max.found)
+	if (max.largest == NULL)
 		PG_RETURN_NULL();
-	PG_RETURN_DATUM(max.largest);
+	PG_RETURN_NUMERIC(max.largest);
 }
