@@ -3,6 +3,7 @@
 -- A query on a table, or a change of type, runs the functions in its indexes and constraints, so
 -- those are done as the table's owner. Creating a view, policy or trigger runs nothing, with one
 -- exception: the parser reads each constant, and so checks the domains in an array or a row.
+-- What would still run with the wrong rights is refused.
 
 CREATE FUNCTION idgen_convert_as(role pg_catalog.oid, statement pg_catalog.text) RETURNS pg_catalog.text
 	LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp
@@ -65,6 +66,38 @@ END
 $$;
 COMMENT ON FUNCTION idgen_convert_check_children(pg_catalog.regclass) IS
 	'internal: an error if a partition or child has an owner who lacks the rights of the table''s';
+
+-- Planning evaluates the constant parts of an expression, and those of the checks of a domain in it.
+CREATE FUNCTION idgen_convert_endangers(catalog pg_catalog.regclass, object pg_catalog.oid, role pg_catalog.name) RETURNS boolean
+	LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT EXISTS (
+		SELECT FROM pg_depend
+		WHERE (classid, objid, objsubid) = (catalog, object, 0) AND NOT pg_has_role(CASE refclassid
+			WHEN 'pg_proc'::regclass THEN (SELECT proowner FROM pg_proc WHERE oid = refobjid)
+			WHEN 'pg_operator'::regclass THEN (SELECT oprowner FROM pg_operator WHERE oid = refobjid)
+			WHEN 'pg_type'::regclass THEN (SELECT typowner FROM pg_type WHERE oid = refobjid AND typtype = 'd') END, role, 'USAGE'))
+$$;
+COMMENT ON FUNCTION idgen_convert_endangers(pg_catalog.regclass, pg_catalog.oid, pg_catalog.name) IS
+	'internal: whether an object''s expressions use code whose owner lacks the rights of that role';
+
+-- PostgreSQL evaluates a partition key for whoever asks for the table's partitions, as much DDL does.
+CREATE FUNCTION idgen_convert_unsafe_partition_keys(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT '42501', NULL, format('The partition key of %s could run another role''s functions with your rights.', member),
+		format('Convert as %s, or become the owner of those functions.', relowner::regrole)
+	FROM (
+			SELECT unnest(@extschema@.idgen_convert_narrow_tables(columns))
+			UNION
+			SELECT unnest(@extschema@.idgen_family(referring))
+			FROM (SELECT DISTINCT conrelid::regclass FROM @extschema@.idgen_convert_foreign_keys(columns)) AS others (referring)
+		) AS touched (member),
+		LATERAL (SELECT relowner FROM pg_class WHERE oid = member AND relkind = 'p' OFFSET 0) AS partitioned
+	WHERE NOT pg_has_role(relowner, current_user, 'USAGE') AND @extschema@.idgen_convert_endangers('pg_class'::regclass, member::oid, current_user)
+$$;
+COMMENT ON FUNCTION idgen_convert_unsafe_partition_keys(idgen_convert_column[]) IS
+	'internal: blocker: a table of another role is partitioned by an expression that the caller cannot trust';
 
 -- Rolling back undoes whatever the query did, and gives up its locks, of which a schema could need too many.
 CREATE FUNCTION idgen_convert_peek(relation pg_catalog.regclass, query pg_catalog.text) RETURNS pg_catalog.text

@@ -209,6 +209,7 @@ AS $$
 		UNION ALL SELECT @extschema@.idgen_convert_stored_rows(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_no_right_to_carry(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_unsafe_foreign_keys(columns)
+		UNION ALL SELECT @extschema@.idgen_convert_unsafe_partition_keys(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_citus_limits(ARRAY(SELECT c FROM unnest(columns) AS c WHERE is_narrow)))
 $$;
 COMMENT ON FUNCTION idgen_convert_catalog_blockers(idgen_convert_column[]) IS

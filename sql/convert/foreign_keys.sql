@@ -76,6 +76,9 @@ COMMENT ON FUNCTION idgen_convert_carry_foreign_key(pg_catalog.pg_constraint) IS
 CREATE FUNCTION idgen_convert_unsafe_foreign_keys(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
+	SELECT @extschema@.idgen_convert_check_children(validated)
+	FROM (SELECT DISTINCT unnest(ARRAY[conrelid, confrelid])::regclass FROM @extschema@.idgen_convert_foreign_keys(columns)) AS tables (validated);
+
 	WITH foreign_keys AS MATERIALIZED (
 		SELECT foreign_key.*, relowner, relkind, @extschema@.idgen_convert_may_refer(relowner, foreign_key) AS owner_may,
 			@extschema@.idgen_convert_may_refer(quote_ident(current_user)::regrole::oid, foreign_key) AS caller_may
@@ -98,11 +101,8 @@ AS $$
 				UNION
 				SELECT classid, objid FROM pg_depend
 				WHERE (refclassid, refobjid) = ('pg_class'::regclass, referenced) AND deptype IN ('a', 'i')
-					AND classid = ANY ('{pg_class, pg_constraint, pg_statistic_ext}'::regclass[])) AS parts (catalog, part),
-			LATERAL (SELECT refclassid, refobjid FROM pg_depend WHERE (classid, objid) = (catalog, part) OFFSET 0) AS used
-		WHERE NOT pg_has_role(CASE refclassid
-				WHEN 'pg_proc'::regclass THEN (SELECT proowner FROM pg_proc WHERE oid = refobjid)
-				WHEN 'pg_operator'::regclass THEN (SELECT oprowner FROM pg_operator WHERE oid = refobjid) END, relowner, 'USAGE')
+					AND classid = ANY ('{pg_class, pg_constraint, pg_statistic_ext}'::regclass[])) AS parts (catalog, part)
+		WHERE @extschema@.idgen_convert_endangers(catalog, part, pg_get_userbyid(relowner))
 			AND (SELECT owner.relowner FROM pg_class AS owner WHERE owner.oid = referenced) <> relowner)
 $$;
 COMMENT ON FUNCTION idgen_convert_unsafe_foreign_keys(idgen_convert_column[]) IS

@@ -84,6 +84,9 @@ my ($remedy) = $node->error_of("SELECT $ext.snowflake_convert('app.animals', 'id
 is(defined $remedy, $node->major >= 18, "a dry run knows whether a child's own NOT NULL is in the way");
 is($node->error_of(($remedy // '') . convert('animals'), %owner), '', 'and the conversion then works');
 
+$node->sql('CREATE TABLE app.lax (id serial, CHECK (id < 10) NOT ENFORCED)', %owner) if $node->major >= 18;
+is($node->error_of(convert('lax'), %owner), '', 'a check that is not enforced is no obstacle') if $node->major >= 18;
+
 $node->sql(
 	q{CREATE TABLE app.quoted (id serial CHECK (id::text !~ '\s')); INSERT INTO app.quoted DEFAULT VALUES;
 	  CREATE VIEW app.backslash AS SELECT '\n' AS text, id FROM app.quoted}, %owner);

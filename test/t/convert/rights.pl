@@ -1,9 +1,10 @@
 
-# Nothing that another role wrote runs with the rights of whoever converts, in a dry run or a real one.
+# Nothing that another role wrote runs with the rights of whoever converts, in a dry run, under a lock or online.
 
 use strict;
 use warnings;
 
+use Conversion qw(online_line gexec);
 use IdgenNode;
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -20,6 +21,7 @@ for my $role ('app', 'guest')
 		qq{CREATE FUNCTION $role.watch(bigint) RETURNS boolean IMMUTABLE LANGUAGE plpgsql
 			AS 'BEGIN IF current_user <> ''$role'' THEN RAISE WARNING ''ran as %'', current_user; END IF; RETURN true; END';
 		   CREATE DOMAIN $role.watched AS bigint CHECK ($role.watch(VALUE));
+		   CREATE DOMAIN $role.folded AS bigint CHECK ($role.watch(1));
 		   CREATE TYPE $role.pair AS (a $role.watched, b int)}, user => $role);
 }
 
@@ -33,14 +35,21 @@ sub create_users
 }
 
 # Returns the error, and what "watch" has logged; a rehearsal shows the client no warnings.
+sub watched
+{
+	my ($run) = @_;
+	my $offset = -s $node->logfile;
+	my $error = $run->();
+
+	return join "\n", $error || (), substr(slurp_file($node->logfile), $offset) =~ /WARNING: .*(ran as .*)/g;
+}
+
+my $key = "'app.users', 'id', accept => '{integer_code}'";
+
 sub convert
 {
 	my ($dry_run, $user) = @_;
-	my $offset = -s $node->logfile;
-	my $error = $node->error_of(
-		"SELECT FROM snowflake_convert('app.users', 'id', dry_run => $dry_run, accept => '{integer_code}')", user => $user);
-
-	return join "\n", $error || (), substr(slurp_file($node->logfile), $offset) =~ /WARNING: .*(ran as .*)/g;
+	return watched(sub { $node->error_of("SELECT FROM snowflake_convert($key, dry_run => $dry_run)", user => $user) });
 }
 
 my $things = 'CREATE TABLE guest.things (user_id %s REFERENCES app.users, n int CHECK (guest.watch(n)) CHECK (guest.watch(user_id)));
@@ -59,6 +68,8 @@ my @cases = (
 		CREATE STATISTICS app.s ON (app.watch(1) AND id > 0), n FROM app.users;
 		CREATE TRIGGER t BEFORE UPDATE ON app.users FOR EACH ROW WHEN (NEW.id = ANY ('{1}'::app.watched[]::bigint[]))
 			EXECUTE FUNCTION suppress_redundant_updates_trigger()} ],
+	[ 'a domain whose check is a constant', guest => q{CREATE TABLE guest.things (user_id int REFERENCES app.users, n guest.folded);
+		CREATE INDEX ON guest.things ((user_id::guest.folded)); CREATE VIEW guest.v AS SELECT user_id::guest.folded, n FROM guest.things} ],
 	[ 'a wide key', app => 'ALTER TABLE app.users ALTER id TYPE bigint; CREATE INDEX ON app.users (n) WHERE app.watch(1)' ]);
 
 for my $case (@cases)
@@ -72,6 +83,10 @@ for my $case (@cases)
 		unlike(convert('true', 'app'), qr/ran as/, "$name: a dry run by the table's owner, refused or not") if $converter eq 'admin';
 		is(convert('true', $converter) . convert('false', $converter), '', "$name: a dry run and a real one by $converter");
 	}
+
+	create_users();
+	$node->sql($objects, user => $author);
+	is(watched(sub { gexec($node, online_line($key)) }), '', "$name: online");
 }
 
 create_users();
@@ -95,11 +110,37 @@ is( $node->sql(
 		q{SELECT relowner::regrole, convalidated FROM pg_class, pg_constraint WHERE relname = 'given' AND conname = 'things_user_id_fkey'}),
 	'guest|t', 'as they were');
 
+for my $predicate ('app.watch(1)', 'n::app.folded > 0')
+{
+	create_users();
+	$node->sql(sprintf($things, 'int'), user => 'guest');
+	$node->sql("CREATE INDEX ON app.users (n) WHERE $predicate", user => 'app');
+	like(convert('false', 'admin'), qr/42501.*could run functions of app[.]users/s,
+		"a foreign key is refused if validating it would evaluate the other owner's $predicate");
+}
+
 create_users();
-$node->sql(sprintf($things, 'int'), user => 'guest');
-$node->sql('CREATE INDEX ON app.users (n) WHERE app.watch(1)', user => 'app');
-like(convert('false', 'admin'), qr/42501.*could run functions of app[.]users/s,
-	"a foreign key is refused if validating it would run the other owner's functions");
+$node->sql(
+	'CREATE TABLE app.things (user_id bigint REFERENCES app.users) PARTITION BY LIST (user_id); ALTER TABLE app.things OWNER TO app;
+	 CREATE TABLE guest.things PARTITION OF app.things DEFAULT; ALTER TABLE guest.things OWNER TO guest;
+	 CREATE INDEX ON guest.things (user_id) WHERE guest.watch(1); GRANT SELECT ON guest.things TO app');
+like(convert('false', 'app'), qr/42501.*another owner than its parent(?!.*ran as)/s, 'or those of a partition of the referring table');
+$node->sql('DROP TABLE app.things');
+
+for my $type ('int', 'bigint')
+{
+	create_users();
+	$node->sql(
+		"CREATE TABLE app.things (user_id $type REFERENCES app.users, n int) PARTITION BY LIST ((app.watch(1) AND n > 0));
+		 CREATE TABLE app.rest PARTITION OF app.things DEFAULT;
+		 CREATE TRIGGER t BEFORE UPDATE OF user_id ON app.things FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()",
+		user => 'app');
+	like(convert('false', 'admin') . watched(sub { gexec($node, online_line($key)) }),
+		qr/^(?!.*ran as)(.*42501.*partition key of app[.]things.*Convert as app){2}/s,
+		"$type: a partition key that calls the owner's function is refused to others");
+	is(convert('false', 'app'), '', "$type: but not to the owner");
+	$node->sql('DROP TABLE app.things');
+}
 
 for my $type ('int', 'bigint')
 {
@@ -111,5 +152,13 @@ for my $type ('int', 'bigint')
 	like($refusal, qr/42501.*another owner than its parent/s, "$type: a child of another owner is refused");
 	unlike($refusal, qr/ran as/, "$type: without reading it");
 }
+
+# PostgREST would offer these functions to the web.
+$node->sql('CREATE ROLE anon LOGIN; GRANT USAGE ON SCHEMA app TO anon; GRANT ALL ON app.users TO anon');
+like($node->error_of("SELECT idgen_$_('anon', 'SELECT 1')", user => 'anon'), qr/42501: must be owner of a table/,
+	"a role that owns nothing cannot have idgen_$_ run its SQL")
+  for 'run_as', 'query_as';
+like($node->error_of("SELECT idgen_lock_all('{app.users}', '{SHARE MODE; SELECT 1/0 --}', true)", user => 'anon'), qr/42601/,
+	'nor pass it as the mode of a lock');
 
 done_testing();
