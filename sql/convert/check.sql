@@ -133,9 +133,9 @@ $$;
 COMMENT ON FUNCTION idgen_convert_refuse(pg_catalog.text, idgen_convert_blocker[]) IS
 	'internal: one error that names every blocker and its remedy, if there are any';
 
--- Without a layout, the columns are only widened, and "keys" is not used.
+-- Without a layout, the columns are only widened.
 CREATE FUNCTION idgen_convert_check_all(subject pg_catalog.text, keys pg_catalog.pg_attribute[], columns idgen_convert_column[],
-	layout snowflake_layout, accept pg_catalog.text[], more idgen_convert_blocker[])
+	suspects pg_catalog.text[], layout snowflake_layout, accept pg_catalog.text[], more idgen_convert_blocker[])
 	RETURNS pg_catalog.void
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -156,7 +156,7 @@ BEGIN
 		SELECT @extschema@.idgen_convert_broken_expressions(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_failing_definitions(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_subscribers_unready(columns)
-		UNION ALL SELECT @extschema@.idgen_convert_hazards(keys, holders, columns, layout, accept));
+		UNION ALL SELECT @extschema@.idgen_convert_hazards(keys, holders, columns, suspects, layout, accept));
 	PERFORM @extschema@.idgen_convert_refuse(subject, blockers);
 
 	IF layout IS NOT NULL THEN
@@ -164,8 +164,8 @@ BEGIN
 	END IF;
 END
 $$;
-COMMENT ON FUNCTION idgen_convert_check_all(pg_catalog.text, pg_catalog.pg_attribute[], idgen_convert_column[], snowflake_layout,
-	pg_catalog.text[], idgen_convert_blocker[]) IS
+COMMENT ON FUNCTION idgen_convert_check_all(pg_catalog.text, pg_catalog.pg_attribute[], idgen_convert_column[], pg_catalog.text[],
+	snowflake_layout, pg_catalog.text[], idgen_convert_blocker[]) IS
 	'internal: an error if anything stands in the way of widening those columns and switching those keys';
 
 CREATE FUNCTION idgen_convert_check(key pg_catalog.pg_attribute, layout snowflake_layout, accept pg_catalog.text[], more idgen_convert_blocker[])
@@ -180,7 +180,7 @@ BEGIN
 			HINT = 'Pass a column of type smallint or integer.';
 	END IF;
 	PERFORM @extschema@.idgen_convert_check_all(@extschema@.idgen_convert_subject(key), ARRAY[key], @extschema@.idgen_convert_linked(key),
-		layout, accept, more);
+		'{}'::text[], layout, accept, more);
 END
 $$;
 COMMENT ON FUNCTION idgen_convert_check(pg_catalog.pg_attribute, snowflake_layout, pg_catalog.text[], idgen_convert_blocker[]) IS

@@ -73,6 +73,19 @@ $$;
 COMMENT ON FUNCTION idgen_convert_integer_expressions(idgen_convert_column[]) IS
 	'internal: the policies, triggers and defaults that get a value for one of those columns as an integer';
 
+-- Django 5 takes an AutoField for 32 bits, and finds no row by a larger key. A BigAutoField
+-- would be wide already. Its own models keep their AutoFields even if the column is widened.
+CREATE FUNCTION idgen_convert_django_keys(keys pg_catalog.pg_attribute[]) RETURNS SETOF pg_catalog.text
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT format('the Django model of %s', attrelid::regclass)
+	FROM unnest(keys), LATERAL (SELECT relname, relnamespace FROM pg_class WHERE oid = attrelid OFFSET 0) AS own
+	WHERE EXISTS (SELECT FROM pg_class WHERE (relname, relnamespace) = ('django_migrations', own.relnamespace) OFFSET 0)
+		AND (atttypid <> 'bigint'::regtype OR own.relname ~ '^(auth|django)_')
+$$;
+COMMENT ON FUNCTION idgen_convert_django_keys(pg_catalog.pg_attribute[]) IS
+	'internal: the keys that Django takes for integers';
+
 CREATE FUNCTION idgen_convert_old_key_time(key pg_catalog.pg_attribute, layout snowflake_layout) RETURNS pg_catalog.text
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -102,8 +115,9 @@ COMMENT ON FUNCTION idgen_convert_has_rows(idgen_convert_column[]) IS
 	'internal: whether a table of those columns has a row, or cannot be read';
 
 -- "holders" will hold the new IDs, and are among "columns". Without a layout there are none.
+-- "suspects" name more columns that may hold a key.
 CREATE FUNCTION idgen_convert_hazards(keys pg_catalog.pg_attribute[], holders idgen_convert_column[], columns idgen_convert_column[],
-	layout snowflake_layout, accept pg_catalog.text[])
+	suspects pg_catalog.text[], layout snowflake_layout, accept pg_catalog.text[])
 	RETURNS SETOF idgen_convert_blocker
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -118,10 +132,14 @@ BEGIN
 			SELECT 'unlinked_columns', format('%s.%I', relation, column_name) FROM @extschema@.idgen_convert_look_alikes(keys)
 			WHERE layout IS NOT NULL AND 'unlinked_columns' <> ALL (accept)
 				AND is_narrow AND (relation, column_name) NOT IN (SELECT relation, column_name FROM unnest(columns))
+			UNION
+			SELECT 'unlinked_columns', unnest(suspects) WHERE 'unlinked_columns' <> ALL (accept)
 			UNION ALL
 			SELECT 'integer_code', @extschema@.idgen_convert_integer_functions(changing) WHERE 'integer_code' <> ALL (accept)
 			UNION ALL
 			SELECT 'integer_code', @extschema@.idgen_convert_integer_expressions(changing) WHERE 'integer_code' <> ALL (accept)
+			UNION ALL
+			SELECT 'integer_code', @extschema@.idgen_convert_django_keys(keys) WHERE 'integer_code' <> ALL (accept)
 			UNION ALL
 			SELECT 'old_key_times', @extschema@.idgen_convert_old_key_time(unnest(keys), layout)
 			WHERE layout IS NOT NULL AND 'old_key_times' <> ALL (accept)
@@ -129,9 +147,9 @@ BEGIN
 		SELECT name, format('%s: %s.', cause, string_agg(object, ', ' ORDER BY object COLLATE "C")) AS cause, remedy
 		FROM objects JOIN (VALUES
 			(1, 'unlinked_columns', 'These columns seem to hold the key, have no foreign key, and are too narrow for new IDs',
-				'Widen each with idgen_widen(), or convert their schema with snowflake_convert_schema(). If none holds the key'),
+				'Widen each with idgen_widen() or ALTER TABLE; snowflake_convert_schema() widens all integers named like user_id. If none holds the key'),
 			(2, 'integer_code', 'These may take a key for an integer or the currval() of a sequence, in a way that cannot be tried',
-				'Make every variable, argument, result, cast and column that gets the key a bigint. Once you have checked them'),
+				'Make every variable, argument, result, cast, column and model that gets the key a bigint. Once you have checked them'),
 			(3, 'old_key_times', 'The layout would read existing keys as times, so a query or a retention job would take them for that old',
 				'Use the layout "default" or "js53", which read a serial key as NULL. If those times are right or do no harm')
 		) AS hazards (n, name, cause, remedy) USING (name)
@@ -152,6 +170,6 @@ BEGIN
 	END LOOP;
 END
 $$;
-COMMENT ON FUNCTION idgen_convert_hazards(pg_catalog.pg_attribute[], idgen_convert_column[], idgen_convert_column[], snowflake_layout,
-	pg_catalog.text[]) IS
+COMMENT ON FUNCTION idgen_convert_hazards(pg_catalog.pg_attribute[], idgen_convert_column[], idgen_convert_column[], pg_catalog.text[],
+	snowflake_layout, pg_catalog.text[]) IS
 	'internal: blocker: the hazards that have not been accepted; only warnings if all the tables are empty';

@@ -23,7 +23,7 @@ COMMENT ON FUNCTION idgen_convert_is_users(pg_catalog.regclass) IS
 	'internal: whether a relation is a table of the application, and not of PostgreSQL or an extension';
 
 -- A column that has a foreign key or a sequence has said what it holds.
-CREATE FUNCTION idgen_convert_unexplained()
+CREATE FUNCTION idgen_convert_unexplained(other_names pg_catalog.name[])
 	RETURNS TABLE (relation pg_catalog.regclass, schema pg_catalog.oid, column_name pg_catalog.name, type pg_catalog.regtype,
 		is_narrow boolean, stem pg_catalog.text, is_polymorphic boolean)
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -31,7 +31,7 @@ AS $$
 	WITH named AS MATERIALIZED (
 		SELECT attrelid, attnum, attname, atttypid, atttypmod, regexp_replace(attname, '_?ids?$', '', 'i') AS start
 		FROM pg_attribute
-		WHERE attrelid >= 16384 AND attnum > 0 AND attinhcount = 0 AND attname ~* '.ids?$'
+		WHERE attrelid >= 16384 AND attnum > 0 AND attinhcount = 0 AND (attname ~* '.ids?$' OR attname ~ '._(by|from|to)$' OR attname = ANY (other_names))
 	), typed AS MATERIALIZED (
 		SELECT named.*, element
 		FROM named, LATERAL (SELECT coalesce(nullif(typelem, 0), oid) FROM pg_type WHERE oid = atttypid OFFSET 0) AS found (element)
@@ -48,28 +48,34 @@ AS $$
 	WHERE NOT EXISTS (SELECT FROM pg_constraint WHERE (conrelid, contype) = (attrelid, 'f') AND attnum = ANY (conkey) OFFSET 0)
 		AND (@extschema@.idgen_convert_sequence(attrelid::regclass, attnum)).sequence IS NULL
 $$;
-COMMENT ON FUNCTION idgen_convert_unexplained() IS
-	'internal: the columns of numbers that are named like IDs, and have no foreign key';
+COMMENT ON FUNCTION idgen_convert_unexplained(pg_catalog.name[]) IS
+	'internal: the columns of numbers that are named like references or have one of those names, and have no foreign key';
 
 -- One name may be the end of the other: author_user_id is named after "users", and status_id after "issue_statuses".
+-- An alias is the name of a column that does have a foreign key.
 CREATE FUNCTION idgen_convert_look_alikes(keys pg_catalog.pg_attribute[])
 	RETURNS TABLE (relation pg_catalog.regclass, column_name pg_catalog.name, type pg_catalog.regtype, is_narrow boolean, reason pg_catalog.text)
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	WITH candidates AS MATERIALIZED (
-		SELECT *, substring(stem FROM '[^_]*$') AS last_word FROM @extschema@.idgen_convert_unexplained()
-		WHERE (relation::oid, column_name) NOT IN (SELECT attrelid, attname FROM unnest(keys))
-	), owners AS MATERIALIZED (
-		SELECT attrelid, attname, relname, relnamespace, stem, substring(stem FROM '[^_]*$') AS last_word
-		FROM unnest(keys), LATERAL (SELECT relname, relnamespace FROM pg_class WHERE oid = attrelid OFFSET 0) AS found,
+	WITH owners AS MATERIALIZED (
+		SELECT attrelid, attname, relname, relnamespace, stem, substring(stem FROM '[^_]*$') AS last_word,
+			ARRAY(
+				SELECT (SELECT attname FROM pg_attribute WHERE (attrelid, attnum) = (referring.relation, referring.attnum))
+				FROM @extschema@.idgen_referring_columns(key.attrelid::regclass, key.attnum) AS referring
+				EXCEPT VALUES ('id'::name)) AS aliases
+		FROM unnest(keys) AS key, LATERAL (SELECT relname, relnamespace FROM pg_class WHERE oid = attrelid OFFSET 0) AS found,
 			@extschema@.idgen_convert_stem(relname::text COLLATE "default") AS stem
+	), candidates AS MATERIALIZED (
+		SELECT *, substring(stem FROM '[^_]*$') AS last_word
+		FROM @extschema@.idgen_convert_unexplained(ARRAY(SELECT DISTINCT unnest(aliases) FROM owners))
+		WHERE (relation::oid, column_name) NOT IN (SELECT attrelid, attname FROM unnest(keys))
 	), matches AS (
 		SELECT candidates.*, relname, relnamespace FROM candidates JOIN owners USING (last_word)
 		WHERE NOT is_polymorphic AND (
 			starts_with(reverse('_' || candidates.stem), reverse('_' || owners.stem))
 			OR starts_with(reverse('_' || owners.stem), reverse('_' || candidates.stem)))
 		UNION ALL
-		SELECT candidates.*, relname, relnamespace FROM candidates JOIN owners ON column_name = attname
+		SELECT candidates.*, relname, relnamespace FROM candidates JOIN (SELECT *, unnest(aliases || attname) AS alias FROM owners) AS names ON column_name = alias
 		UNION ALL
 		SELECT candidates.*, relname, relnamespace FROM candidates JOIN owners ON relation::oid = attrelid WHERE candidates.stem = 'parent'
 		UNION ALL

@@ -20,6 +20,21 @@ $$;
 COMMENT ON FUNCTION idgen_convert_id_columns(pg_catalog.oid, pg_catalog.regclass[], pg_catalog.regtype[]) IS
 	'internal: the columns of a schema that have one of those types, and are named like user_id or userId';
 
+-- As Redmine's member_roles.inherited_from, or an array of IDs. Widening one that holds no key could change what clients get.
+CREATE FUNCTION idgen_convert_suspects(in_schema pg_catalog.oid, except_tables pg_catalog.regclass[], wanted idgen_convert_column[])
+	RETURNS pg_catalog.text[]
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT ARRAY(
+		SELECT format('%s.%I', relation, column_name)
+		FROM @extschema@.idgen_convert_unexplained('{}'::name[])
+		WHERE schema = in_schema AND relation <> ALL (except_tables) AND is_narrow
+			AND column_name ~ '._(ids?|IDS?|by|from|to)$|[a-z0-9]I[dD]s?$'
+			AND (relation, column_name) NOT IN (SELECT relation, column_name FROM unnest(wanted)))
+$$;
+COMMENT ON FUNCTION idgen_convert_suspects(pg_catalog.oid, pg_catalog.regclass[], idgen_convert_column[]) IS
+	'internal: the columns of a schema that will stay narrow, although their names suggest some table''s key';
+
 -- Beside a primary key, a serial column is something else, such as the number of an invoice.
 CREATE FUNCTION idgen_convert_schema_keys(schema pg_catalog.oid, except_tables pg_catalog.regclass[]) RETURNS pg_catalog.pg_attribute[]
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -100,7 +115,7 @@ BEGIN
 		SELECT * FROM @extschema@.idgen_convert_id_columns(schema, except_tables, '{smallint, integer, bigint}'::regtype[])
 	) AS seeds (relation, column_name);
 
-	PERFORM @extschema@.idgen_convert_check_all(subject, keys, wanted,
+	PERFORM @extschema@.idgen_convert_check_all(subject, keys, wanted, @extschema@.idgen_convert_suspects(schema, except_tables, wanted),
 		CASE WHEN NOT widen_only AND cardinality(keys) > 0 THEN layout END, accept, '{}'::@extschema@.idgen_convert_blocker[]);
 
 	RETURN QUERY

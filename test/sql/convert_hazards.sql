@@ -40,6 +40,13 @@ ALTER TABLE comments ALTER owner_id TYPE bigint;
 ALTER TABLE users ALTER parent_id TYPE bigint;
 SELECT count(*) > 0 AS passes FROM snowflake_convert('users', 'id');
 
+-- As in MusicBrainz: named like a column that has a foreign key.
+CREATE TABLE releases (id serial PRIMARY KEY);
+CREATE TABLE covers (id int REFERENCES releases, release int REFERENCES releases);
+CREATE TABLE pending (id int, release int);
+SELECT * FROM idgen_references('releases', 'id') WHERE reason <> 'polymorphic';
+DROP TABLE releases, covers, pending;
+
 -- Code that names a column to widen
 CREATE TABLE accounts (id serial PRIMARY KEY, changed timestamptz);
 CREATE FUNCTION me() RETURNS integer LANGUAGE sql AS 'SELECT 1';
@@ -70,6 +77,14 @@ SELECT count(*) > 0 AS passes FROM snowflake_convert('logged', 'id');
 CREATE FUNCTION last_logged() RETURNS int LANGUAGE sql AS 'SELECT max(id) FROM logged';
 CREATE FUNCTION log() RETURNS bigint LANGUAGE sql AS $$INSERT INTO logged DEFAULT VALUES; SELECT currval('logged_id_seq')$$;
 SELECT count(*) FROM snowflake_convert('logged', 'id');
+
+-- Django's models of 32 bits: any narrow key, and its own whatever their type.
+DROP TABLE tenant.issues;
+CREATE TABLE tenant.django_migrations ();
+CREATE TABLE tenant.auth_user (id bigserial);
+CREATE TABLE tenant.shop_order (id bigserial);
+INSERT INTO tenant.auth_user DEFAULT VALUES;
+SELECT count(*) FROM snowflake_convert_schema('tenant', online => false);
 
 -- Old keys that would read as times
 CREATE TABLE old (id bigserial);

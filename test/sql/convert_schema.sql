@@ -33,6 +33,12 @@ SELECT * FROM snowflake_convert_schema('My App', except_tables => '{users, NULL}
 SELECT * FROM snowflake_convert_schema('My App', except_tables => '{countries}', online => false);
 ALTER TABLE countries DROP user_id;
 
+-- So may a column that is no plain integer, or is named in another way.
+CREATE DOMAIN ref AS int;
+CREATE TABLE odd (inherited_from int, watcher_ids int[], editor_id ref, standby int, sent_to text, wide_ids bigint[]);
+SELECT * FROM snowflake_convert_schema('My App', except_tables => '{countries}', widen_only => true, online => false);
+DROP TABLE odd;
+
 -- Each table is in one step, and so is rewritten once.
 CREATE TEMP TABLE steps AS SELECT * FROM snowflake_convert_schema(' "My App"', except_tables => '{countries}', online => false);
 TABLE steps;
