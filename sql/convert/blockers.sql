@@ -59,15 +59,17 @@ COMMENT ON FUNCTION idgen_convert_partition_keys(idgen_convert_column[]) IS
 CREATE FUNCTION idgen_convert_odd_tables(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
-	SELECT '0A000', NULL, format('Table %s takes its columns from type %s.', oid::regclass, reloftype::regtype),
-		format('Run ALTER TABLE %s NOT OF.', oid::regclass)
-	FROM pg_class WHERE oid = ANY (@extschema@.idgen_convert_narrow_tables(columns)) AND reloftype <> 0
-	UNION ALL
-	SELECT '0A000', NULL, format('Table %s is a temporary table of another connection.', oid::regclass), 'End that connection.'
-	FROM pg_class WHERE oid = ANY (@extschema@.idgen_convert_narrow_tables(columns)) AND pg_is_other_temp_schema(relnamespace)
+	SELECT '0A000', NULL, format('Table %s %s.', oid::regclass, cause), format(remedy, oid::regclass)
+	FROM pg_class, LATERAL (VALUES
+		(reloftype <> 0, format('takes its columns from type %s', reloftype::regtype), 'Run ALTER TABLE %s NOT OF.'),
+		(pg_is_other_temp_schema(relnamespace), 'is a temporary table of another connection', 'End that connection.'),
+		((SELECT option_value::boolean FROM pg_options_to_table(reloptions) WHERE option_name = 'user_catalog_table'),
+			'is a catalog for logical decoding, which PostgreSQL does not rewrite', 'Run ALTER TABLE %s RESET (user_catalog_table).')
+	) AS kinds (applies, cause, remedy)
+	WHERE oid = ANY (@extschema@.idgen_convert_narrow_tables(columns)) AND applies
 $$;
 COMMENT ON FUNCTION idgen_convert_odd_tables(idgen_convert_column[]) IS
-	'internal: blocker: a table to widen is typed, or out of reach';
+	'internal: blocker: a table to widen is typed, out of reach, or a catalog';
 
 CREATE FUNCTION idgen_convert_two_parents(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp

@@ -87,7 +87,7 @@ DECLARE
 	first_id CONSTANT bigint := @extschema@.snowflake_min(clock_timestamp(), layout);
 	lacking regclass;
 BEGIN
-	-- Not an error: snowflake_create_partitions() needs the new default.
+	-- Not an error: idgen_create_partitions() needs the new default.
 	FOR lacking IN
 		SELECT relation FROM unnest(columns) AS linked
 		WHERE CASE WHEN EXISTS (SELECT FROM @extschema@.idgen_range_key(relation) WHERE attnum = linked.attnum)
@@ -97,7 +97,7 @@ BEGIN
 	LOOP
 		RAISE WARNING USING
 			MESSAGE = format('%s has no partition for the new IDs', lacking),
-			HINT = 'Call snowflake_create_partitions() in the transaction that converts it.';
+			HINT = 'Call idgen_create_partitions() in the transaction that converts it.';
 	END LOOP;
 END
 $$;

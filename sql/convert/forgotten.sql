@@ -1,5 +1,6 @@
 -- What ALTER COLUMN TYPE loses. It rebuilds extended statistics and indexes without their statistics
--- targets, and makes the index of each partition anew from the parent's, under a name of its own choice.
+-- targets, and an exclusion constraint without its tablespace. It makes the index of each partition
+-- anew from the parent's, under a name of its own choice.
 
 -- "roots" are the indexes of the topmost tables, which keep their names.
 CREATE FUNCTION idgen_convert_name_indexes(partitions pg_catalog.regclass[], roots pg_catalog.text[], names pg_catalog.name[])
@@ -59,9 +60,9 @@ CREATE FUNCTION idgen_convert_forgotten(columns idgen_convert_column[]) RETURNS 
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH indexes AS MATERIALIZED (
-		SELECT index, indexrelid, indrelid, relname, relispartition
+		SELECT index, indexrelid, indrelid, relname, relispartition, reltablespace
 		FROM @extschema@.idgen_convert_narrow_indexes(columns) AS index,
-			LATERAL (SELECT relname, relispartition FROM pg_class WHERE oid = indexrelid OFFSET 0) AS found
+			LATERAL (SELECT relname, relispartition, reltablespace FROM pg_class WHERE oid = indexrelid OFFSET 0) AS found
 	), statements (phase, statement) AS (
 		SELECT 1, format('SELECT %s.idgen_convert_name_indexes(%L::pg_catalog.regclass[], %L::pg_catalog.text[], %L::pg_catalog.name[]);',
 			'@extschema@', array_agg(indrelid::regclass), array_agg(pg_partition_root(indexrelid)::text), array_agg(relname))
@@ -69,6 +70,9 @@ AS $$
 		HAVING count(*) > 0
 		UNION ALL
 		SELECT 2, @extschema@.idgen_convert_partition_index(index) FROM indexes WHERE relispartition
+		UNION ALL
+		SELECT 2, format('ALTER INDEX %s SET TABLESPACE %I;', indexrelid::regclass, spcname)
+		FROM indexes JOIN pg_tablespace ON oid = reltablespace WHERE (index).indisexclusion
 		UNION ALL
 		SELECT 2, format('ALTER INDEX %s ALTER COLUMN %s SET STATISTICS %s;', indexrelid::regclass, attnum, attstattarget)
 		FROM indexes, LATERAL (SELECT attnum, attstattarget FROM pg_attribute WHERE attrelid = indexrelid AND attstattarget >= 0 OFFSET 0) AS targets

@@ -39,7 +39,9 @@ CREATE TYPE form AS (id int);
 CREATE SEQUENCE numbers;
 CREATE TABLE typed OF form (id DEFAULT nextval('numbers'));
 SELECT * FROM snowflake_convert('typed', 'id');
-ALTER TABLE typed NOT OF;
+ALTER TABLE typed NOT OF, SET (user_catalog_table);
+SELECT * FROM snowflake_convert('typed', 'id');
+ALTER TABLE typed RESET (user_catalog_table);
 SELECT count(*) FROM snowflake_convert('typed', 'id', dry_run => false);
 
 CREATE FUNCTION helper(bigint) RETURNS boolean LANGUAGE sql RETURN true;

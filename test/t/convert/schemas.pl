@@ -41,6 +41,7 @@ ALTER TABLE "Odd; %s 'name'" ADD CONSTRAINT never_validated
 CREATE INDEX by_inviter ON users (invited_by DESC NULLS LAST) WHERE invited_by > 5 AND name <> 'id';
 CREATE INDEX by_next ON users ((id + 1), lower(name));
 CREATE INDEX by_hash ON "Odd; %s 'name'" USING hash ("User ""%I"" ü");
+ALTER TABLE users ADD EXCLUDE (id WITH =) USING INDEX TABLESPACE spare;
 ALTER TABLE photos REPLICA IDENTITY USING INDEX photos_pkey, CLUSTER ON photos_pkey;
 ALTER TABLE users ALTER id SET STATISTICS 500, ALTER invited_by SET (n_distinct = -0.5);
 CREATE STATISTICS pairs ON id, invited_by FROM users;
