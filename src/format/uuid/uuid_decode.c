@@ -1,8 +1,9 @@
 /*
  * uuid_decode.c
- *		Taking UUIDs apart, and the bounds of version 7.
+ *		Taking UUIDs and ULIDs apart, and their bounds for a time.
  *
- * Everything here is immutable, and touches no shared state.
+ * A ULID is [Unix ms:48][random:80].  It has no version or variant, so every
+ * uuid reads as one.  Everything here is immutable.
  */
 #include "postgres.h"
 
@@ -117,28 +118,57 @@ idgen_uuid_decode(PG_FUNCTION_ARGS)
 	return return_record(fcinfo, values, nulls, lengthof(values));
 }
 
-/* The first payload of the millisecond of version 7 nearest to this time. */
-static uint64
-first_v7_payload(TimestampTz time)
+SQL_FUNCTION(idgen_ulid_time);
+Datum
+idgen_ulid_time(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TIMESTAMPTZ(
+		unix_ms_to_timestamp(uuid_leading_ms(PG_GETARG_BITS(0))));
+}
+
+/* The first or last ULID of the millisecond nearest to this time. */
+static Bits128
+ulid_bound(TimestampTz time, bool last)
 {
 	int64 unix_ms = unix_ms_from_timestamp(time);
+	uint64 nearest_ms = Min(Max(unix_ms, 0), V7_END_MS - 1);
+	uint64 rest = last ? PG_UINT64_MAX : 0;
 
-	return Min(Max(unix_ms, 0), V7_END_MS - 1) << V7_FRACTION_BITS;
+	return (Bits128){nearest_ms << 16 | rest >> 48, rest};
+}
+
+static Bits128
+v7_bound(TimestampTz time, bool last)
+{
+	Bits128 ulid = ulid_bound(time, last);
+
+	return uuid_pack(7, uuid_payload(ulid), ulid.low);
+}
+
+SQL_FUNCTION(idgen_ulid_min);
+Datum
+idgen_ulid_min(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BITS(ulid_bound(PG_GETARG_TIMESTAMPTZ(0), false));
+}
+
+SQL_FUNCTION(idgen_ulid_max);
+Datum
+idgen_ulid_max(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BITS(ulid_bound(PG_GETARG_TIMESTAMPTZ(0), true));
 }
 
 SQL_FUNCTION(idgen_uuid_v7_min);
 Datum
 idgen_uuid_v7_min(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_BITS(uuid_pack(7, first_v7_payload(PG_GETARG_TIMESTAMPTZ(0)), 0));
+	PG_RETURN_BITS(v7_bound(PG_GETARG_TIMESTAMPTZ(0), false));
 }
 
 SQL_FUNCTION(idgen_uuid_v7_max);
 Datum
 idgen_uuid_v7_max(PG_FUNCTION_ARGS)
 {
-	uint64 payload = first_v7_payload(PG_GETARG_TIMESTAMPTZ(0)) |
-					 ((1 << V7_FRACTION_BITS) - 1);
-
-	PG_RETURN_BITS(uuid_pack(7, payload, PG_UINT64_MAX));
+	PG_RETURN_BITS(v7_bound(PG_GETARG_TIMESTAMPTZ(0), true));
 }

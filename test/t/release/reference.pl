@@ -98,7 +98,7 @@ for (split /\n/, slurp_file($node->sql(q{SELECT setting FROM pg_config WHERE nam
 # 23503 comes from PostgreSQL, but the manual promises it.
 my @raised = grep { defined && $_ ne 'XX000' } '23503', @code_of{
 	$c =~ /(?:errcode[(]|sqlerrcode = )(\w+)/g,
-	$sql =~ /(?:RAISE |idgen_refuse[(]'|SELECT (?:DISTINCT )?')(\w+)/g };
+	$sql =~ /(?:RAISE |idgen_refuse[(]'|SELECT (?:DISTINCT (?:ON \S+ )?)?')(\w+)/g };
 same_list([ code_in(map { $_->[0] } rows('Errors')) ], \@raised, 'every SQLSTATE that the source raises');
 
 sub anchors
