@@ -147,6 +147,16 @@ BEGIN
 	FOREACH next IN ARRAY ARRAY(SELECT statement FROM @extschema@.idgen_convert_widening(columns) ORDER BY step) LOOP
 		EXECUTE next;
 	END LOOP;
+EXCEPTION
+	-- The executor takes an emptied table for a materialized view without data.
+	WHEN object_not_in_prerequisite_state THEN
+		IF NOT EXISTS (SELECT FROM pg_event_trigger WHERE evtenabled <> 'D') THEN
+			RAISE;
+		END IF;
+		RAISE object_not_in_prerequisite_state USING
+			MESSAGE = format('cannot swap %s, because an event trigger seems to use it', (columns[1]).relation),
+			DETAIL = format('Its type is changed while it is empty, which gave the error: %s.', SQLERRM),
+			HINT = 'Nothing has changed. Disable the event trigger and try again, or use snowflake_convert().';
 END
 $$;
 COMMENT ON FUNCTION idgen_widen_emptied(idgen_convert_column[]) IS

@@ -77,6 +77,7 @@ extern void require_step(const Shadow *shadow, bool is_ready, const char *cause)
 /* shadow_parts.c */
 extern void set_trigger(Shadow *shadow, bool is_live, FunctionCallInfo fcinfo);
 extern void drop_object(Oid catalog, Oid object);
+extern void hide_in(Oid relid, Oid schema);
 
 /* shadow_map.c */
 extern int64 tid_key(ItemPointer tid);

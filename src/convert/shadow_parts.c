@@ -50,10 +50,10 @@ drop_object(Oid catalog, Oid object)
 }
 
 /*
- * Puts a relation in a schema.  A part is also marked as unpopulated, so that
- * no query can read it, and as secured, so that pg_stats does not show it.
+ * Puts a relation in a schema.  A heap is also marked as unpopulated, so that no
+ * query can read it, and a part as secured, so that pg_stats does not show it.
  */
-static void
+void
 hide_in(Oid relid, Oid schema)
 {
 	Relation catalog = table_open(RelationRelationId, RowExclusiveLock);
@@ -64,11 +64,9 @@ hide_in(Oid relid, Oid schema)
 		elog(ERROR, "cache lookup failed for relation %u", relid);
 	form = (Form_pg_class) GETSTRUCT(row);
 	form->relnamespace = schema;
+	form->relispopulated = form->relkind == RELKIND_INDEX;
 	if (form->relkind == RELKIND_MATVIEW)
-	{
-		form->relispopulated = false;
 		form->relrowsecurity = true;
-	}
 	CatalogTupleUpdate(catalog, &row->t_self, row);
 	table_close(catalog, RowExclusiveLock);
 	CommandCounterIncrement();

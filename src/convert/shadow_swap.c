@@ -148,6 +148,7 @@ empty_table(Oid relid)
 	TransferPredicateLocksToHeapRelation(shadow.table);
 	RelationSetNewRelfilenumber(shadow.table, RELPERSISTENCE_PERMANENT);
 	reindex_table(relid, &params);
+	hide_in(relid, RelationGetNamespace(shadow.table));
 	end_work(&shadow);
 	return emptied;
 }
@@ -194,6 +195,7 @@ exchange_files(Relation empty, Relation full)
 	EXCHANGE(MultiXactId, a->relminmxid, b->relminmxid);
 	EXCHANGE(int32, a->relpages, b->relpages);
 	EXCHANGE(float4, a->reltuples, b->reltuples);
+	a->relispopulated = true;
 	CatalogTupleUpdate(catalog, &row_a->t_self, row_a);
 	CatalogTupleUpdate(catalog, &row_b->t_self, row_b);
 	table_close(catalog, RowExclusiveLock);

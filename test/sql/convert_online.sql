@@ -195,9 +195,11 @@ RESET ROLE;
 SELECT format('TABLE %s', idgen_shadow_of('t')::regclass) \gexec
 \set VERBOSITY terse
 
-\echo -- A write to the emptied table stops the swap.
+\echo -- A write to the emptied table stops the swap, also one that finds no row.
 CREATE FUNCTION meddle() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO online.t VALUES (-1) ON CONFLICT DO NOTHING; END $$;
 CREATE EVENT TRIGGER meddle ON ddl_command_end WHEN TAG IN ('ALTER TABLE') EXECUTE FUNCTION meddle();
+SELECT statement FROM snowflake_convert_online('t', 'id') WHERE phase = 'swap' \gexec
+CREATE OR REPLACE FUNCTION meddle() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN UPDATE online.t SET name = 'lost'; END $$;
 SELECT statement FROM snowflake_convert_online('t', 'id') WHERE phase = 'swap' \gexec
 DROP EVENT TRIGGER meddle;
 TABLE t;

@@ -21,7 +21,7 @@ SET client_min_messages = error;
 DROP SCHEMA IF EXISTS app CASCADE;
 CREATE SCHEMA app;
 SET search_path = app, public;
-CREATE TABLE users (id serial PRIMARY KEY, n int, name varchar(9000), CONSTRAINT small CHECK (id < n + 9e18));
+CREATE TABLE users (id serial PRIMARY KEY, n int, name varchar, CONSTRAINT small CHECK (id < n + 9e18));
 CREATE INDEX by_n ON users (n);
 INSERT INTO users (n, name) SELECT n, 'user ' || n FROM generate_series(1, 500) AS n;
 SQL
