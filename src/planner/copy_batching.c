@@ -29,7 +29,7 @@
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 
-#include "planner/expression.h"
+#include "planner/internal.h"
 #include "util/extension_lookup.h"
 
 /*

@@ -13,9 +13,7 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
-#include "planner/decoder.h"
-#include "planner/expression.h"
-#include "planner/time_bounds.h"
+#include "planner/internal.h"
 #include "util/extension_lookup.h"
 
 static const Decoder decoders[] = {

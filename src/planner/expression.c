@@ -13,7 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
-#include "planner/expression.h"
+#include "planner/internal.h"
 
 /* The column of this table that the expression is, or NULL.  Casts that change no bytes may surround it. */
 Var *

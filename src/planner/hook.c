@@ -13,9 +13,7 @@
 #include "optimizer/planner.h"
 
 #include "planner/hook.h"
-#include "planner/index_paths.h"
-#include "planner/pruning.h"
-#include "planner/time_order.h"
+#include "planner/internal.h"
 
 static bool enable_time_index = true;
 

@@ -16,10 +16,7 @@
 #include "optimizer/paths.h"
 #include "optimizer/restrictinfo.h"
 
-#include "planner/index_paths.h"
-#include "planner/pruning.h"
-#include "planner/range.h"
-#include "planner/time_order.h"
+#include "planner/internal.h"
 
 /* What the table's quals of one security level say about one time, or what one other qual says. */
 typedef struct Loan

@@ -21,12 +21,12 @@
 #include "partitioning/partbounds.h"
 #include "partitioning/partdesc.h"
 
-#include "planner/pruning.h"
-#include "planner/range.h"
+#include "planner/internal.h"
 
 /* Marks a lent qual.  No qual of the query's has this level. */
 #define LENT_SECURITY_LEVEL PG_UINT32_MAX
 
+/* Is the statement that is being planned known not to be a cursor? */
 bool planning_no_cursor = false;
 
 /* The key, if the query names the table itself and it has one level and one plain key column. */
@@ -147,34 +147,25 @@ may_prune_when_run(PlannerInfo *root, RelOptInfo *rel)
 	return true;
 }
 
-/*
- * Adds the constant ranges of a list of quals.  An outer join may lie between
- * them and the table, so they must also reject a row of NULLs.
- */
-static void
-add_constant_ranges(PlannerInfo *root, Index relid, Node *quals, List **ranges)
+/* The ranges that a list of quals implies, as one list of quals. */
+static List *
+ranges_of(PlannerInfo *root, Index relid, List *quals)
 {
+	List *result = NIL;
 	Range range;
 	ListCell *cell;
-	ListCell *part;
 
-	foreach (cell, (List *) quals)
+	foreach (cell, quals)
 	{
-		if (!implied_range(root, relid, lfirst(cell), &range))
-			continue;
-		foreach (part, range.quals)
-		{
-			if (!contain_mutable_functions(lfirst(part)) &&
-				bms_membership(pull_varnos(root, lfirst(part))) == BMS_SINGLETON &&
-				bms_is_member((int) relid, find_nonnullable_rels(lfirst(part))))
-				*ranges = lappend(*ranges, lfirst(part));
-		}
+		if (implied_range(root, relid, lfirst(cell), &range))
+			result = list_concat(result, range.quals);
 	}
+	return result;
 }
 
-/* Collects them from the quals that can remove the table's rows.  Returns whether it is in this tree. */
+/* Collects the quals that can remove the table's rows.  Returns whether it is in this tree. */
 static bool
-search_join_tree(PlannerInfo *root, Index relid, Node *tree, List **ranges)
+search_join_tree(Index relid, Node *tree, List **quals)
 {
 	ListCell *cell;
 
@@ -184,19 +175,19 @@ search_join_tree(PlannerInfo *root, Index relid, Node *tree, List **ranges)
 	if (IsA(tree, JoinExpr))
 	{
 		JoinExpr *join = (JoinExpr *) tree;
-		bool on_left = search_join_tree(root, relid, join->larg, ranges);
-		bool on_right = search_join_tree(root, relid, join->rarg, ranges);
+		bool on_left = search_join_tree(relid, join->larg, quals);
+		bool on_right = search_join_tree(relid, join->rarg, quals);
 
 		if ((on_left && !IS_OUTER_JOIN(join->jointype)) ||
 			(on_right && join->jointype != JOIN_FULL))
-			add_constant_ranges(root, relid, join->quals, ranges);
+			*quals = list_concat(*quals, (List *) join->quals);
 		return on_left || on_right;
 	}
 	foreach (cell, castNode(FromExpr, tree)->fromlist)
 	{
-		if (search_join_tree(root, relid, lfirst(cell), ranges))
+		if (search_join_tree(relid, lfirst(cell), quals))
 		{
-			add_constant_ranges(root, relid, ((FromExpr *) tree)->quals, ranges);
+			*quals = list_concat(*quals, (List *) ((FromExpr *) tree)->quals);
 			return true;
 		}
 	}
@@ -211,19 +202,28 @@ search_join_tree(PlannerInfo *root, Index relid, Node *tree, List **ranges)
 void
 lend_constant_ranges(PlannerInfo *root, RelOptInfo *rel)
 {
-	List *ranges = NIL;
+	List *quals = NIL;
+	List *ranges;
 	ListCell *cell;
 
-	search_join_tree(root, rel->relid, (Node *) root->parse->jointree, &ranges);
+	search_join_tree(rel->relid, (Node *) root->parse->jointree, &quals);
 	foreach (cell, planner_rt_fetch(rel->relid, root)->securityQuals)
-		add_constant_ranges(root, rel->relid, lfirst(cell), &ranges);
+		quals = list_concat(quals, lfirst(cell));
+	ranges = ranges_of(root, rel->relid, quals);
 	if (ranges == NIL || !may_prune(root, rel))
 		return;
 
 	foreach (cell, ranges)
 	{
-		RestrictInfo *lent = make_simple_restrictinfo(root, lfirst(cell));
+		Node *range = lfirst(cell);
+		RestrictInfo *lent;
 
+		/* An outer join may lie between a qual and the table, so the range must reject a row of NULLs. */
+		if (contain_mutable_functions(range) ||
+			bms_membership(pull_varnos(root, range)) != BMS_SINGLETON ||
+			!bms_is_member((int) rel->relid, find_nonnullable_rels(range)))
+			continue;
+		lent = make_simple_restrictinfo(root, (Expr *) range);
 		lent->security_level = LENT_SECURITY_LEVEL;
 		rel->baserestrictinfo = lappend(rel->baserestrictinfo, lent);
 	}
@@ -250,19 +250,14 @@ take_back_constant_ranges(RelOptInfo *rel)
 void
 add_ranges_for_run(PlannerInfo *root, RelOptInfo *rel)
 {
-	List *ranges = NIL;
-	Range range;
+	List *ranges = ranges_of(root, rel->relid,
+							 extract_actual_clauses(rel->baserestrictinfo, false));
 	ListCell *cell;
-	ListCell *part;
 
-	foreach (cell, rel->baserestrictinfo)
-	{
-		if (!implied_range(root, rel->relid,
-						   lfirst_node(RestrictInfo, cell)->clause, &range))
-			continue;
-		foreach (part, range.quals)
-			ranges = lappend(ranges, make_simple_restrictinfo(root, lfirst(part)));
-	}
-	if (ranges != NIL && may_prune_when_run(root, rel))
-		rel->baserestrictinfo = list_concat_copy(rel->baserestrictinfo, ranges);
+	if (ranges == NIL || !may_prune_when_run(root, rel))
+		return;
+	foreach (cell, ranges)
+		rel->baserestrictinfo = lappend(rel->baserestrictinfo,
+										make_simple_restrictinfo(root,
+																 lfirst(cell)));
 }

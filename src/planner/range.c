@@ -15,8 +15,7 @@
 #include "utils/lsyscache.h"
 
 #include "format/snowflake/layout.h"
-#include "planner/expression.h"
-#include "planner/range.h"
+#include "planner/internal.h"
 #include "util/unix_time.h"
 
 /* PostgreSQL can take very long to plan a longer OR of ranges. */

@@ -10,7 +10,7 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
-#include "planner/time_bounds.h"
+#include "planner/internal.h"
 
 /* Rounding stays clear of timestamptz's limits.  No ID has a time before the first of these. */
 #define FIRST_ROUNDED (MIN_TIMESTAMP + 800 * USECS_PER_DAY)

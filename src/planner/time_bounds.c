@@ -21,7 +21,7 @@
 
 #include "format/snowflake/layout.h"
 #include "format/uuid/uuid_bits.h"
-#include "planner/time_bounds.h"
+#include "planner/internal.h"
 #include "util/input_text.h"
 #include "util/unix_time.h"
 

@@ -16,10 +16,7 @@
 #include "optimizer/paths.h"
 #include "partitioning/partbounds.h"
 
-#include "planner/expression.h"
-#include "planner/pruning.h"
-#include "planner/range.h"
-#include "planner/time_order.h"
+#include "planner/internal.h"
 
 static bool
 sorts_by(PathKey *key, RelOptInfo *rel, Expr *expr, Oid type)
@@ -87,6 +84,10 @@ plain_scan(PlannerInfo *root, IndexOptInfo *index)
 	only.rel = &table;
 	only.amhasgetbitmap = false;
 	only.sortopfamily = NULL;
+
+	/* Before 17, a search for several values can spoil the order.  It stays a filter. */
+	only.amsearcharray = false;
+
 	table.indexlist = list_make1(&only);
 	table.pathlist = table.baserestrictinfo = table.joininfo = NIL;
 	table.has_eclass_joins = table.consider_parallel = false;
@@ -106,27 +107,16 @@ add_ordered_path(PlannerInfo *root, IndexOptInfo *index, int column, Expr *time,
 	List *pathkeys = pathkeys_with_time(root, index, column, time, wanted,
 										direction);
 	IndexPath *plain;
-	List *clauses = NIL;
-	ListCell *cell;
 
 	if (!list_member_ptr(pathkeys, wanted))
 		return;
 	plain = plain_scan(root, index);
-
-	/* Before 17, a search for several values can spoil the order.  It stays a filter. */
-	foreach (cell, plain != NULL ? plain->indexclauses : NIL)
-	{
-		IndexClause *clause = lfirst(cell);
-
-		if (!IsA(linitial_node(RestrictInfo, clause->indexquals)->clause,
-				 ScalarArrayOpExpr))
-			clauses = lappend(clauses, clause);
-	}
 	add_path(index->rel,
-			 (Path *) create_index_path(root, index, clauses, NIL, NIL,
-										pathkeys, direction,
-										plain != NULL && plain->path.pathtype ==
-															 T_IndexOnlyScan,
+			 (Path *) create_index_path(root, index,
+										plain ? plain->indexclauses : NIL, NIL,
+										NIL, pathkeys, direction,
+										plain && plain->path.pathtype ==
+													 T_IndexOnlyScan,
 										NULL, 1.0, false));
 }
 
