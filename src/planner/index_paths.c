@@ -9,8 +9,6 @@
 
 #include "compat.h"
 
-#include "nodes/nodeFuncs.h"
-#include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
@@ -88,15 +86,14 @@ complete_loan(PlannerInfo *root, Loan *loan)
 	foreach (cell, only_limits ? loan->lent : NIL)
 		lfirst_node(RestrictInfo, cell)->norm_selec = 1;
 
-	/* Few rows reach the second arm of "steady OR comparison". */
+	/*
+	 * The planner charges far too little for rounding a time.  It would prefer
+	 * to round every row than to pay for "steady OR comparison", which rounds few.
+	 */
 	foreach (cell, loan->rest)
 	{
-		RestrictInfo *rest = lfirst(cell);
-
-		if (is_orclause(rest->clause))
-			cost_qual_eval_node(&rest->eval_cost,
-								linitial(((BoolExpr *) rest->clause)->args),
-								root);
+		if (restriction_is_or_clause(lfirst(cell)))
+			lfirst_node(RestrictInfo, cell)->eval_cost = (QualCost){0};
 	}
 	return true;
 }
