@@ -7,12 +7,13 @@ SET search_path = time_bench, public;
 
 SELECT date_trunc('day', now()) AS ends \gset
 
-CREATE TABLE kinds (position int, name text, type text, make text, decoder text, bound text);
+-- The keys have defaults, as a user's do, because the layout check reads them.
+CREATE TABLE kinds (position int, name text, type text, generator text, make text, decoder text, bound text);
 INSERT INTO kinds VALUES
-	(1, 'snowflake', 'bigint', 'snowflake_make(at, 1, 0)', 'snowflake_time(id)', 'snowflake_min(%s, ''default'')'),
-	(2, 'flake', 'flake', 'flake_min(at)', 'flake_time(id)', 'flake_min(%s)'),
-	(3, 'uuid_v7', 'uuid', 'uuid_v7_min(at)', 'uuid_v7_time(id)', 'uuid_v7_min(%s)'),
-	(4, 'ulid', 'uuid', 'idgen_ulid_min(at)', 'idgen_ulid_time(id)', 'idgen_ulid_min(%s)');
+	(1, 'snowflake', 'bigint', 'snowflake_generate()', 'snowflake_make(at, 1, 0)', 'snowflake_time(id)', 'snowflake_min(%s, ''default'')'),
+	(2, 'flake', 'flake', 'flake_generate()', 'flake_min(at)', 'flake_time(id)', 'flake_min(%s)'),
+	(3, 'uuid_v7', 'uuid', 'uuid_v7()', 'uuid_v7_min(at)', 'uuid_v7_time(id)', 'uuid_v7_min(%s)'),
+	(4, 'ulid', 'uuid', 'uuid_v7()', 'idgen_ulid_min(at)', 'idgen_ulid_time(id)', 'idgen_ulid_min(%s)');
 
 -- An index on created_at serves no rounding, so that table is asked for the same rows with a range.
 CREATE TABLE shapes (position int, name text, query text, for_column text);
@@ -31,11 +32,11 @@ INSERT INTO shapes VALUES
 	(10, 'last hour of a tenant', 'SELECT sum(n) FROM @table WHERE tenant = 7 AND @time >= @hour_ago', NULL);
 
 CREATE VIEW source AS
-	SELECT timestamptz :'ends' - (:rows - n) * (interval '720 hours' / :rows) AS at, n
+	SELECT date_trunc('milliseconds', timestamptz :'ends' - (:rows - n) * (interval '720 hours' / :rows)) AS at, n
 	FROM (SELECT generate_series(1, :rows)) AS series (n);
 
 CREATE TABLE loads (kind text, partitioned boolean, with_column boolean, seconds float8, bytes int8);
-CREATE TABLE runs (kind text, partitioned boolean, shape int, round int, with_column boolean, seconds float8, pages int);
+CREATE TABLE runs (kind text, partitioned boolean, shape int, round int, with_column boolean, seconds float8, plan json, result text);
 
 -- A partitioned table has a partition for each day: by ID, or by created_at if it has that column.
 CREATE PROCEDURE load(kind kinds, name text, partitioned boolean, with_column boolean, ends timestamptz)
@@ -45,7 +46,7 @@ DECLARE
 	bound text := CASE WHEN with_column THEN '%s' ELSE kind.bound END;
 	seconds float8;
 BEGIN
-	EXECUTE format('CREATE TABLE %I (id %s, n int, tenant int %s, PRIMARY KEY (id %s)) %s', name, kind.type,
+	EXECUTE format('CREATE TABLE %I (id %s DEFAULT %s, n int, tenant int %s, PRIMARY KEY (id %s)) %s', name, kind.type, kind.generator,
 		CASE WHEN with_column THEN ', created_at timestamptz' END,
 		CASE WHEN with_column AND partitioned THEN ', created_at' END,
 		CASE WHEN partitioned THEN format('PARTITION BY RANGE (%s)', CASE WHEN with_column THEN 'created_at' ELSE 'id' END) END);
@@ -68,14 +69,9 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION pages_for(statement text) RETURNS int LANGUAGE plpgsql AS $$
-DECLARE
-	plan json;
-BEGIN
-	EXECUTE 'EXPLAIN (ANALYZE, BUFFERS, TIMING OFF, FORMAT json) ' || statement INTO plan;
-	RETURN (plan->0->'Plan'->>'Shared Hit Blocks')::int + (plan->0->'Plan'->>'Shared Read Blocks')::int;
-END
-$$;
+-- The step is 'Planning' or 'Plan'.
+CREATE FUNCTION pages_of(plan json, step text) RETURNS int
+	RETURN (plan->0->step->>'Shared Hit Blocks')::int + (plan->0->step->>'Shared Read Blocks')::int;
 
 -- Every run is planned anew, as a client's query is. now() stands still during the call.
 CREATE PROCEDURE measure(kind kinds, partitioned boolean, ends timestamptz) LANGUAGE plpgsql AS $$
@@ -86,6 +82,8 @@ DECLARE
 	run record;
 	statement text;
 	seconds float8;
+	plan json;
+	result text;
 BEGIN
 	EXECUTE format('SELECT format(''(timestamptz %%L, %%L::%s)'', at, %s) FROM (VALUES ($1 - interval ''10 days'')) AS page (at)',
 		kind.type, kind.make) INTO last_row USING ends;
@@ -100,8 +98,13 @@ BEGIN
 		seconds := (SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY seconds_for(statement))
 			FROM generate_series(1, CASE WHEN run.name ~ 'day' THEN 1 ELSE 9 END));
 		CONTINUE WHEN run.round = 0;
-		INSERT INTO runs VALUES (kind.name, partitioned, run.position, run.round, run.with_column, seconds,
-			CASE WHEN run.round = 1 THEN pages_for(statement) END);
+		plan := NULL;
+		result := NULL;
+		IF run.round = 1 THEN
+			EXECUTE 'EXPLAIN (ANALYZE, BUFFERS, TIMING OFF, FORMAT json) ' || statement INTO plan;
+			EXECUTE format('SELECT ARRAY(%s)', statement) INTO result;
+		END IF;
+		INSERT INTO runs VALUES (kind.name, partitioned, run.position, run.round, run.with_column, seconds, plan, result);
 	END LOOP;
 END
 $$;
@@ -118,7 +121,9 @@ SELECT shapes.name AS query, kind, partitioned,
 	round(median(array_agg(by_key.seconds)) * 1000, 3) AS ms,
 	round(median(array_agg(by_key.seconds - by_column.seconds)) * 1000, 3) AS ms_more,
 	median_and_range(array_agg(by_column.seconds / by_key.seconds)) AS times_as_fast,
-	max(by_key.pages) AS pages, max(by_column.pages) AS created_at_pages
+	max(pages_of(by_key.plan, 'Plan')) AS pages, max(pages_of(by_column.plan, 'Plan')) AS created_at_pages,
+	max(pages_of(by_key.plan, 'Planning') - pages_of(by_column.plan, 'Planning')) AS more_pages_to_plan,
+	bool_and(by_key.result = by_column.result) AS same_rows
 FROM runs AS by_key
 	JOIN runs AS by_column USING (kind, partitioned, shape, round)
 	JOIN kinds ON kinds.name = kind
