@@ -13,6 +13,7 @@
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "optimizer/restrictinfo.h"
+#include "utils/selfuncs.h"
 
 #include "planner/internal.h"
 
@@ -74,7 +75,7 @@ static bool
 complete_loan(PlannerInfo *root, Loan *loan)
 {
 	Range *range = &loan->range;
-	bool only_limits = range->quals == NIL;
+	int bounds = list_length(range->quals);
 	ListCell *cell;
 
 	if (range->time.call != NULL && !add_limits(root, range))
@@ -82,9 +83,14 @@ complete_loan(PlannerInfo *root, Loan *loan)
 	loan->lent = restrictinfos_like(root, range->quals, linitial(loan->written));
 	loan->rest = restrictinfos_like(root, range->rest, linitial(loan->written));
 
-	/* To estimate "time IS NOT NULL", the planner would read every partition's index. */
-	foreach (cell, only_limits ? loan->lent : NIL)
-		lfirst_node(RestrictInfo, cell)->norm_selec = 1;
+	/*
+	 * To estimate a limit, the planner would read every partition's index. That
+	 * pays only beside an upper bound, where old serial keys can be most of the rows.
+	 */
+	for (int i = bounds; !range->has_upper && i < list_length(loan->lent); i++)
+		list_nth_node(RestrictInfo, loan->lent, i)->norm_selec =
+			nulltestsel(root, IS_NOT_NULL, (Node *) range->column, 0,
+						JOIN_INNER, NULL);
 
 	/*
 	 * The planner charges far too little for rounding a time.  It would prefer
