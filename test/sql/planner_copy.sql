@@ -40,7 +40,9 @@ ALTER TABLE loaded ALTER shard_id TYPE bigint USING snowflake_nextval('tsid');
 SELECT count(DISTINCT id) AS ids, count(DISTINCT wide) AS flakes, count(DISTINCT v4) AS uuids,
 	count(DISTINCT shard_id) AS shard_ids
 FROM loaded;
+\set VERBOSITY sqlstate
 CREATE INDEX ON loaded (snowflake_nextval());
+\set VERBOSITY default
 
 -- Rights are checked as ever.
 CREATE ROLE regress_loader;

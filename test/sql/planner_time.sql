@@ -23,7 +23,7 @@ DECLARE
 BEGIN
 	FOR line IN EXECUTE 'EXPLAIN (COSTS OFF) ' || query LOOP
 		CONTINUE WHEN line !~ 'Scan|Cond|Filter|Removed|Sort';
-		RETURN NEXT regexp_replace(regexp_replace(line, '^[ >-]+', ''), '\(InitPlan \d+\)\.col1|\$\d+', '$n', 'g');
+		RETURN NEXT regexp_replace(regexp_replace(line, '^[ >-]+', ''), '\(InitPlan \w+\)\.col1|\$\d+', '$n', 'g');
 	END LOOP;
 END
 $$;
