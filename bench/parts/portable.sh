@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # idgen_portable.sql beside 1.1's script and the Instagram-style function, and its
-# tokens beside its IDs (about 3 minutes). PORTABLE_ROUNDS is the number of rounds.
+# tokens beside its IDs (about 4 minutes). PORTABLE_ROUNDS is the number of rounds.
 
 # The script refuses a database that has the extension. Its results go to the
 # database of the other parts, which has the statistics.
@@ -17,6 +17,11 @@ part_portable() {
 				portable_run "$round" "$load" "$generator" "$generator" \
 					"$([ "$generator" = instagram_style ] && echo instagram_style || echo snowflake_nextval)()"
 			done
+		done
+
+		for generator in script_1_1 script; do
+			portable_run "$round" 'prepared inserts, js53' "$generator" "$generator" "snowflake_nextval('js53')"
+			portable_run "$round" 'prepared inserts, tsid' "$generator" "$generator" "snowflake_nextval('tsid')"
 		done
 
 		# Each depends on the row's number, or the planner would make it once.

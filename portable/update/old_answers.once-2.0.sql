@@ -48,5 +48,10 @@ EXCEPTION WHEN object_not_in_prerequisite_state THEN
 		DETAIL = regexp_replace(problems, E'\n  [^\n]*', '', 'g'),
 		HINT = 'A number below 2^52 is no ID of layout "default", nor one below 2^40 of "js53". Drop each column or constraint, '
 			'or detach the partition, and run the script again. Then put it back.';
+WHEN insufficient_privilege THEN
+	RAISE insufficient_privilege USING
+		MESSAGE = SQLERRM,
+		DETAIL = 'The update must rebuild each index that decodes IDs.',
+		HINT = format('Grant its owner''s role to %I, or drop the index and create it again afterwards.', current_user);
 END
 $update$;

@@ -48,10 +48,13 @@ is( $node->sql(<<'END', %db), 't|t|0', 'a database that was left at its default 
 	RETURNING snowflake_worker(id) > 128, id > (SELECT max(id) FROM orders), (SELECT snowflake_worker(min(id)) FROM orders)
 END
 
+# The start draws another worker, which may be lower, so this compares the rest.
 $node->stop('immediate');
 $node->start;
-is($node->sql(q{INSERT INTO orders DEFAULT VALUES RETURNING id > (SELECT max(id) FROM orders), short > (SELECT max(short) FROM orders)}, %db),
-	't|t', 'also after a crash');
+is( $node->sql(<<'END', %db), 't|t', 'also after a crash');
+	INSERT INTO orders DEFAULT VALUES
+	RETURNING id & ~(1023 << 12) > (SELECT max(id & ~(1023 << 12)) FROM orders), short > (SELECT max(short) FROM orders)
+END
 
 %db = old_database('configured', 'CALL idgen_portable_configure(7, 2); GRANT EXECUTE ON FUNCTION idgen_advance TO pg_monitor');
 $node->install(%db);
@@ -84,6 +87,17 @@ is($node->sql("$USE $new_script $TIMELESS", %db), '1', 'after the hint\'s steps 
 is($other->query_safe("INSERT INTO indexed VALUES (7); INSERT INTO empty VALUES (7) RETURNING tableoid::regclass; $TIMELESS"),
 	"empty_rest\n2", 'a connection from before gives the new answers too');
 $other->quit;
+
+%db = old_database('shared', '');
+$node->sql(<<'END', $node->extension, %db);
+	CREATE ROLE team;
+	CREATE TABLE theirs AS SELECT 5::bigint AS id;
+	CREATE INDEX ON theirs (snowflake_time(id));
+	ALTER TABLE theirs OWNER TO team
+END
+like($node->error_of($new_script, %db), qr/42501.*theirs.*Grant its owner's role to owner/s, 'another role\'s index stops it too');
+$node->sql('GRANT team TO owner', $node->extension);
+is($node->error_of($new_script, %db), '', 'until the hint is followed');
 
 # pg_tle runs the script as a plain extension's, with the caller's rights.
 my $directory = $node->sql(q{SELECT setting || '/extension' FROM pg_config WHERE name = 'SHAREDIR'}, $node->extension);

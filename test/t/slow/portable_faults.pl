@@ -23,6 +23,8 @@ my @COLUMNS = map { "${_}_id" } sort keys %LAYOUTS;
 my $INSERT = 'INSERT INTO ids SELECT FROM generate_series(1, 5);';
 my $LOCKS = q{FROM pg_locks WHERE relation = 'idgen_portable_lock'::regclass};
 
+# With a set worker, only the counters keep IDs apart.
+$node->sql('CALL idgen_portable_configure(worker_id => 0)');
 $node->sql('CREATE TABLE ids (n bigserial, pid integer DEFAULT pg_backend_pid(), '
 	  . join(', ', map { "${_}_id bigint DEFAULT snowflake_nextval('$LAYOUTS{$_}')" } sort keys %LAYOUTS) . ')');
 
@@ -182,6 +184,6 @@ $standby->start;
 my %owner = (db => 'app', user => 'owner');
 is($standby->state_of('SELECT snowflake_nextval()', %owner), '25006', 'a standby makes no Snowflake ID');
 is($standby->sql('SELECT snowflake_worker(7778251575992320), uuid_v7() IS NOT NULL, worker_id FROM idgen_status', %owner),
-	'658|t|', 'but does the rest');
+	'658|t|0', 'but does the rest');
 
 done_testing();
