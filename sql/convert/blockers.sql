@@ -210,6 +210,7 @@ AS $$
 		UNION ALL SELECT @extschema@.idgen_convert_own_not_null(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_stored_rows(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_no_right_to_carry(columns)
+		UNION ALL SELECT @extschema@.idgen_convert_temporal_foreign_keys(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_unsafe_foreign_keys(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_unsafe_partition_keys(columns)
 		UNION ALL SELECT @extschema@.idgen_convert_citus_limits(ARRAY(SELECT c FROM unnest(columns) AS c WHERE is_narrow)))

@@ -35,7 +35,7 @@ CREATE FUNCTION snowflake_convert(
 	layout snowflake_layout DEFAULT 'default', dry_run boolean DEFAULT true, accept pg_catalog.text[] DEFAULT '{}')
 	RETURNS TABLE (step integer, statement pg_catalog.text, rewrites boolean, undo pg_catalog.text)
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
-	SET jit = off SET quote_all_identifiers = off SET standard_conforming_strings = on
+	SET jit = off SET quote_all_identifiers = off SET standard_conforming_strings = on SET default_tablespace = ''
 AS $$
 DECLARE
 	key pg_attribute;

@@ -72,6 +72,18 @@ $$;
 COMMENT ON FUNCTION idgen_convert_carry_foreign_key(pg_catalog.pg_constraint) IS
 	'internal: the statements that carry a foreign key across';
 
+-- PostgreSQL 18 has these, and only between columns of one type.
+CREATE FUNCTION idgen_convert_temporal_foreign_keys(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
+	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+AS $$
+	SELECT '0A000', NULL, format('Foreign key %I of %s has a PERIOD, and so cannot join an integer to a bigint.', conname, conrelid::regclass),
+		'Drop it, convert, widen its columns, and add it again.'
+	FROM @extschema@.idgen_convert_foreign_keys(columns) AS foreign_key
+	WHERE to_jsonb(foreign_key) @> '{"conperiod": true}'
+$$;
+COMMENT ON FUNCTION idgen_convert_temporal_foreign_keys(idgen_convert_column[]) IS
+	'internal: blocker: the two sides of a foreign key cannot be widened one after the other';
+
 -- Validating also plans a query on the referenced table, which evaluates parts of its expressions.
 CREATE FUNCTION idgen_convert_unsafe_foreign_keys(columns idgen_convert_column[]) RETURNS SETOF idgen_convert_blocker
 	LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp

@@ -73,7 +73,7 @@ COMMENT ON FUNCTION idgen_convert_old_snapshot(idgen_convert_column[]) IS
 
 CREATE FUNCTION idgen_convert_widen_now(relations pg_catalog.regclass[], column_names pg_catalog.name[]) RETURNS pg_catalog.void
 	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
-	SET jit = off SET quote_all_identifiers = off SET standard_conforming_strings = on
+	SET jit = off SET quote_all_identifiers = off SET standard_conforming_strings = on SET default_tablespace = ''
 AS $$
 DECLARE
 	columns @extschema@.idgen_convert_column[];

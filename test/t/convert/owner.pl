@@ -84,8 +84,17 @@ my ($remedy) = $node->error_of("SELECT $ext.snowflake_convert('app.animals', 'id
 is(defined $remedy, $node->major >= 18, "a dry run knows whether a child's own NOT NULL is in the way");
 is($node->error_of(($remedy // '') . convert('animals'), %owner), '', 'and the conversion then works');
 
-$node->sql('CREATE TABLE app.lax (id serial, CHECK (id < 10) NOT ENFORCED)', %owner) if $node->major >= 18;
-is($node->error_of(convert('lax'), %owner), '', 'a check that is not enforced is no obstacle') if $node->major >= 18;
+if ($node->major >= 18)
+{
+	$node->sql('CREATE TABLE app.lax (id serial, CHECK (id < 10) NOT ENFORCED)', %owner);
+	is($node->error_of(convert('lax'), %owner), '', 'a check that is not enforced is no obstacle');
+
+	$node->sql(
+		'CREATE EXTENSION btree_gist SCHEMA app; CREATE TABLE app.rooms (id serial, p daterange, PRIMARY KEY (id, p WITHOUT OVERLAPS));
+		 CREATE TABLE app.stays (room int, p daterange, FOREIGN KEY (room, PERIOD p) REFERENCES app.rooms)', %owner);
+	like($node->error_of(convert('rooms'), %owner), qr/0A000.*has a PERIOD/s, 'a temporal foreign key is refused');
+	$node->sql('DROP TABLE app.stays, app.rooms; DROP EXTENSION btree_gist', %owner);
+}
 
 $node->sql(
 	q{CREATE TABLE app.quoted (id serial CHECK (id::text !~ '\s')); INSERT INTO app.quoted DEFAULT VALUES;

@@ -171,7 +171,7 @@ for my $case (@cases)
 	$node->sql("CREATE DATABASE ${name}_locked TEMPLATE $name");
 	my $before = result_of($node, $name);
 
-	$node->sql(locked_line($key), %where, db => "${name}_locked");
+	$node->sql('SET default_tablespace = spare;' . locked_line($key), %where, db => "${name}_locked");
 	my $locked = result_of($node, "${name}_locked");
 	is_deeply(but_for_types($locked), but_for_types($before), "$name: the locked conversion changes nothing else");
 
