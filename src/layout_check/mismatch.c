@@ -54,6 +54,8 @@ typedef struct Walk
 	bool may_inline;
 	int matches; /* calls that have their column's layout */
 	Mismatch first;
+	List *column;  /* the last one looked up; a query often repeats it */
+	List *layouts; /* of that column */
 } Walk;
 
 /* Anyone can use our names, but only a superuser can set a support function. */
@@ -124,7 +126,10 @@ compare_layouts(Walk *walk, const Reader *reader, const FuncExpr *call, Node *id
 
 		if (IsA(column, FuncExpr))
 			continue;
-		foreach (own, column_layouts(column))
+		if (!equal(column, walk->column))
+			walk->layouts = column_layouts(column);
+		walk->column = column;
+		foreach (own, walk->layouts)
 		{
 			if (!result_differs(reader, used, lfirst(own)))
 			{
