@@ -24,6 +24,12 @@ SELECT substr(:'too_long', 2)::snowflake_layout AS longest;
 
 -- The binary form: epoch, tick, then field and width from high to low.
 SELECT snowflake_layout_send('twitter'), snowflake_layout_send('js53');
+CREATE TEMP TABLE sent AS SELECT name::snowflake_layout AS layout FROM snowflake_layouts
+	UNION ALL SELECT 'time=41,sequence=12,worker=7,datacenter=3';
+SELECT current_setting('data_directory') || '/layouts.tmp' AS file \gset
+COPY sent TO :'file' (FORMAT binary);
+COPY sent FROM :'file' (FORMAT binary);
+SELECT count(*), count(DISTINCT layout) AS layouts FROM sent;
 
 -- Equality, sorting and hashing.
 SELECT 'discord'::snowflake_layout = 'twitter,epoch=2015-01-01' AS equal,
