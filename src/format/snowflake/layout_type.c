@@ -110,19 +110,21 @@ compare_arguments(FunctionCallInfo fcinfo)
 	return memcmp(&a->unit, &b->unit, sizeof(Layout) - offsetof(Layout, unit));
 }
 
-#define COMPARISON(name, op)                                                   \
+#define COMPARISON(name, test)                                                 \
 	SQL_FUNCTION(name);                                                        \
 	Datum name(PG_FUNCTION_ARGS)                                               \
 	{                                                                          \
-		PG_RETURN_BOOL(compare_arguments(fcinfo) op 0);                        \
+		int order = compare_arguments(fcinfo);                                 \
+                                                                               \
+		PG_RETURN_BOOL(test);                                                  \
 	}
 
-COMPARISON(idgen_layout_lt, <)
-COMPARISON(idgen_layout_le, <=)
-COMPARISON(idgen_layout_eq, ==)
-COMPARISON(idgen_layout_ne, !=)
-COMPARISON(idgen_layout_ge, >=)
-COMPARISON(idgen_layout_gt, >)
+COMPARISON(idgen_layout_lt, order < 0)
+COMPARISON(idgen_layout_le, order <= 0)
+COMPARISON(idgen_layout_eq, order == 0)
+COMPARISON(idgen_layout_ne, order != 0)
+COMPARISON(idgen_layout_ge, order >= 0)
+COMPARISON(idgen_layout_gt, order > 0)
 
 SQL_FUNCTION(idgen_layout_cmp);
 Datum
