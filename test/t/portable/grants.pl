@@ -72,16 +72,19 @@ is( $node->sql(<<'END', %hosted), 'idgen_portable_configure idgen_portable_grant
 END
 	'all else that runs statements or reads the catalogs is guarded, or needs the script\'s owner');
 
-# The manual's way to keep a key.
+# The manual's way to keep a key. Any role can ask for the plans of a function's statements.
 $node->sql(<<'END', %hosted);
 	CREATE SCHEMA private;
-	CREATE TABLE private.token_keys AS SELECT 'the key is this text'::bytea AS key;
-	CREATE FUNCTION to_token(id bigint, prefix text) RETURNS text LANGUAGE sql STABLE STRICT SECURITY DEFINER SET search_path = ''
-		RETURN snowflake_to_token(id, prefix, (SELECT key FROM private.token_keys))
+	CREATE TABLE private.token_keys AS SELECT sha256('one') AS key;
+	CREATE FUNCTION round_trip(id bigint, prefix text) RETURNS bigint LANGUAGE sql STABLE STRICT SECURITY DEFINER SET search_path = ''
+		RETURN (SELECT found FROM private.token_keys,
+			snowflake_from_token(snowflake_to_token(id, prefix, (SELECT key FROM private.token_keys)), prefix, key) AS found)
 END
-my $told = $node->error_of(q{SELECT to_token(1, 'Bad')}, %anon);
-like($told, qr/22023.*CONTEXT/s, 'a token\'s error has its context');
-unlike($told, qr/the key is|746865206b6579/, 'and not the key');
+my $ASK = q{SET client_min_messages = log; SET debug_print_plan = on; SELECT round_trip(1, 'good'); SELECT round_trip(1, 'Bad')};
+my $told = $node->error_of($ASK, %anon);
+like($told, qr/plan:.*22023.*CONTEXT/s, 'a caller is told a token\'s plans, and the context of its error');
+$node->sql(q{UPDATE private.token_keys SET key = sha256('another')}, %hosted);
+ok($node->error_of($ASK, %anon) eq $told, 'and nothing that depends on the key');
 
 my %team = (%hosted, user => 'team');
 $node->sql(q{CREATE SCHEMA team; GRANT ALL ON SCHEMA team TO team; CALL idgen_portable_grant_tools('team')}, %hosted);

@@ -111,7 +111,7 @@ is( $node->sql(<<'END'), '0', 'and otherwise leaves nothing');
 END
 
 # A schema that needs quoting, where another role may create and gets all rights by default.
-my %in_schema = (options => '-c search_path="Our\\ IDs" -c standard_conforming_strings=off');
+my %in_schema = (options => '-c search_path="Our\\ IDs"' . ($node->major < 19 ? ' -c standard_conforming_strings=off' : ''));
 $node->sql(<<'END');
 	CREATE SCHEMA "Our IDs";
 	GRANT ALL ON SCHEMA "Our IDs" TO app_user;
