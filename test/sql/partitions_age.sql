@@ -67,8 +67,8 @@ SELECT count(*) FROM idgen_create_partitions('changed', '2025-06-01', '2025-07-0
 ALTER TABLE changed ALTER id SET DEFAULT snowflake_generate('twitter');
 SELECT expire('changed', '2025-01-01');
 
--- Where no partition has a date, nothing shows such a change. These keys read as 2015.
-\set own 'time=41,worker=10,sequence=12,epoch=2021-01-01'
+-- Where no partition has a date, nothing shows such a change. These keys read as 2014.
+\set own 'time=41,worker=10,sequence=12,epoch=2021-06-01'
 CREATE TABLE by_hand (id bigint DEFAULT snowflake_generate(:'own')) PARTITION BY RANGE (id);
 CREATE TABLE by_hand_june PARTITION OF by_hand FOR VALUES FROM (snowflake_min('2025-06-01', :'own')) TO (snowflake_min('2025-07-01', :'own'));
 INSERT INTO by_hand VALUES (snowflake_min('2025-06-15', :'own'));
