@@ -139,7 +139,7 @@ COMMENT ON FUNCTION idgen_widen_require(idgen_convert_column[], pg_catalog.text)
 	'internal: an error unless the phases before this one have finished';
 
 CREATE FUNCTION idgen_widen_emptied(columns idgen_convert_column[]) RETURNS pg_catalog.void
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET default_tablespace = ''
 AS $$
 DECLARE
 	next text;

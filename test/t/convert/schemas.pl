@@ -164,7 +164,7 @@ sub but_for_types
 for my $case (@cases)
 {
 	my ($name, $schema, $insert) = @$case;
-	my %where = (db => $name, options => '-c idgen_convert.subscribers_ready=on');
+	my %where = (db => $name, options => '-c idgen_convert.subscribers_ready=on -c default_tablespace=spare');
 
 	$node->sql("CREATE DATABASE $name");
 	$node->sql("CREATE EXTENSION idgen; $schema", db => $name);
