@@ -10,6 +10,10 @@ use IPC::Run;
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils qw(append_to_file);
 
+# Before 19's release, its libpq asks for a made-up protocol, which an older PgBouncer
+# refuses. Servers are clients too, so this must be set before any starts.
+$ENV{PGMAXPROTOCOLVERSION} = '3.0';    ## no critic (RequireLocalizedPunctuationVars)
+
 # PgBouncer->new($node, name => $server, ...): each name leads to that server's
 # database "postgres", through two connections. It runs while the object lives.
 sub new
