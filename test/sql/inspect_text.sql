@@ -95,7 +95,8 @@ FROM unnest(ARRAY['175928847299117000', '175928847299117060', '17592884729911712
 	U&'1888944671579078\2026', '1,888,944,671,579,078,97', '11h5cWBevamgWiUr3Flqk']) AS pasted;
 SELECT kind, details->>'id' AS id FROM idgen_inspect('175928847299117063'::flake) LIMIT 1;
 
-SET standard_conforming_strings = off;
+-- PostgreSQL 19 cannot turn this off.
+SELECT set_config('standard_conforming_strings', (current_setting('server_version_num')::integer >= 190000)::text, false) \gset
 SELECT kind FROM idgen_inspect('3l6oveex3ii2l, 1.75929E+17');
 RESET standard_conforming_strings;
 
