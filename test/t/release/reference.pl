@@ -95,8 +95,8 @@ for (split /\n/, slurp_file($node->sql(q{SELECT setting FROM pg_config WHERE nam
 	$code_of{$_} //= $code for $code, split ' ', $names;
 }
 
-# 23503 comes from PostgreSQL, but the manual promises it.
-my @raised = grep { defined && $_ ne 'XX000' } '23503', @code_of{
+# 23503 and 57014 come from PostgreSQL, but the manual promises them.
+my @raised = grep { defined && $_ ne 'XX000' } '23503', '57014', @code_of{
 	$c =~ /(?:errcode[(]|sqlerrcode = )(\w+)/g,
 	$sql =~ /(?:RAISE |idgen_refuse[(]'|SELECT (?:DISTINCT (?:ON \S+ )?)?')(\w+)/g };
 same_list([ code_in(map { $_->[0] } rows('Errors')) ], \@raised, 'every SQLSTATE that the source raises');
