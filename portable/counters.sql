@@ -161,66 +161,83 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_is_usable(value bigint, tick_
 COMMENT ON FUNCTION @schema@.idgen_portable_is_usable IS
 	'internal: whether a value fits, and is neither behind the clock nor too far ahead of it';
 
--- The commonest reason why a value is not usable, dealt with apart from the rest for speed. The
--- defaults serve statements of 1.1's script that waited while this one replaced it.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_follow_clock(
-	value bigint, tick_ms integer, clock_ms bigint, numbers integer DEFAULT 2, tick_offset bigint DEFAULT 0) RETURNS bigint
+-- The commonest reason why a value is not usable, dealt with apart from the rest for speed.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_begin_tick(
+	value bigint, tick_ms integer, tick bigint, numbers integer, tick_offset bigint) RETURNS bigint
 	LANGUAGE sql VOLATILE
-	RETURN CASE WHEN @schema@.idgen_portable_tick(value) < clock_ms / tick_ms AND clock_ms < 1::bigint << 42
+	RETURN CASE WHEN @schema@.idgen_portable_tick(value) < tick AND tick < (1::bigint << 42) / tick_ms
 		THEN @schema@.idgen_portable_set(tick_ms, @schema@.idgen_portable_tick(value),
-			(@schema@.idgen_portable_first_number(clock_ms / tick_ms, numbers, tick_offset) << 42) | (clock_ms / tick_ms)) END;
-COMMENT ON FUNCTION @schema@.idgen_portable_follow_clock IS
-	'internal: the first value of the clock''s tick, if that is later and this call could begin it; else NULL';
+			(@schema@.idgen_portable_first_number(tick, numbers, tick_offset) << 42) | tick) END;
+COMMENT ON FUNCTION @schema@.idgen_portable_begin_tick IS
+	'internal: the first value of a tick, if that is later than the value''s and this call could begin it; else NULL';
+
+-- This serves statements of 1.1's script that waited while this one replaced it.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_follow_clock(value bigint, tick_ms integer, clock_ms bigint) RETURNS bigint
+	LANGUAGE sql VOLATILE
+	RETURN NULL::bigint;
+COMMENT ON FUNCTION @schema@.idgen_portable_follow_clock IS 'internal: NULL, which leaves the work to idgen_portable_take_slowly';
 
 -- A tick need only be as new as the clock was at first. Going by the clock would
--- keep a caller that has to wait for the lock in this loop for good.
-CREATE OR REPLACE FUNCTION @schema@.idgen_portable_take_slowly(tick_ms integer, numbers integer, clock_ms bigint) RETURNS bigint
-	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
+-- keep a caller that has to wait for the lock in its loop for good.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_choose(value bigint, tick_ms integer, numbers integer, first_clock_ms bigint) RETURNS bigint
+	LANGUAGE plpgsql VOLATILE STRICT SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
 	max_wait_ms CONSTANT integer := 1500;
-	oldest_tick bigint := clock_ms / tick_ms;
+	clock_ms CONSTANT bigint := @schema@.idgen_portable_clock_ms();
+	tick CONSTANT bigint := @schema@.idgen_portable_tick(value);
+	is_behind CONSTANT boolean := tick < least(first_clock_ms, clock_ms) / tick_ms;
+	wanted CONSTANT bigint := CASE WHEN NOT is_behind AND @schema@.idgen_portable_fits(value, numbers)
+		THEN tick ELSE greatest(tick + 1, clock_ms / tick_ms) END;
+	wait_ms CONSTANT bigint := wanted * tick_ms - clock_ms - @schema@.idgen_portable_max_lead_ms();
+BEGIN
+	IF clock_ms >= 1::bigint << 42 THEN
+		RAISE datetime_field_overflow USING
+			MESSAGE = 'the clock is beyond the times that the portable idgen can count',
+			HINT = 'Correct the clock. It counts into the year 2109.';
+	ELSIF wait_ms > max_wait_ms THEN
+		-- This finds a counter that needs repair, and keeps failing calls from using up its numbers.
+		IF @schema@.idgen_portable_set(tick_ms, tick, @schema@.idgen_portable_full(tick)) IS NULL THEN
+			RETURN NULL;
+		END IF;
+		RAISE SQLSTATE 'ID001' USING
+			MESSAGE = format('the clock is %s behind the newest ID', (tick * tick_ms - clock_ms) * interval '1 ms'),
+			HINT = 'Correct the clock, or wait for it. If it was wrongly far ahead before, see idgen_reset().';
+	ELSIF wait_ms > 0 THEN
+		PERFORM pg_sleep(wait_ms / 1000.0);
+		RETURN NULL;
+	ELSIF wanted = tick THEN
+		RETURN value;
+	ELSIF is_behind OR value >= @schema@.idgen_portable_full(tick) THEN
+		RETURN wanted | (@schema@.idgen_portable_first_number(wanted, numbers,
+			@schema@.idgen_portable_offset(@schema@.idgen_portable_draw())) << 42);
+	END IF;
+
+	-- After a tick that IDs have filled, the next begins at 0, which keeps the layout's rate.
+	RETURN wanted;
+END
+$$;
+COMMENT ON FUNCTION @schema@.idgen_portable_choose IS
+	'internal: the value if it will do, or else the one to set the counter to; NULL to try again';
+
+-- This has no search_path of its own, or idgen_portable_set would be called under two in turn.
+-- It would then be planned again each time, with the lock held and all other callers waiting.
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_take_slowly(tick_ms integer, numbers integer, clock_ms bigint) RETURNS bigint
+	LANGUAGE plpgsql VOLATILE STRICT
+AS $$
+DECLARE
 	value bigint;
-	tick bigint;
 	wanted bigint;
-	wait_ms bigint;
 BEGIN
 	LOOP
-		value := nextval(@schema@.idgen_portable_counter(tick_ms));
-		EXIT WHEN value IS NULL;
-		clock_ms := @schema@.idgen_portable_clock_ms();
-		oldest_tick := least(oldest_tick, clock_ms / tick_ms);
-		tick := @schema@.idgen_portable_tick(value);
-		wanted := CASE WHEN tick >= oldest_tick AND @schema@.idgen_portable_fits(value, numbers)
-			THEN tick ELSE greatest(tick + 1, clock_ms / tick_ms) END;
-		wait_ms := wanted * tick_ms - clock_ms - @schema@.idgen_portable_max_lead_ms();
-
-		IF clock_ms >= 1::bigint << 42 THEN
-			RAISE datetime_field_overflow USING
-				MESSAGE = 'the clock is beyond the times that the portable idgen can count',
-				HINT = 'Correct the clock. It counts into the year 2109.';
-		ELSIF wait_ms > max_wait_ms THEN
-			-- This finds a counter that needs repair, and keeps failing calls from using up its numbers.
-			CONTINUE WHEN @schema@.idgen_portable_set(tick_ms, tick, @schema@.idgen_portable_full(tick)) IS NULL;
-			RAISE SQLSTATE 'ID001' USING
-				MESSAGE = format('the clock is %s behind the newest ID', (tick * tick_ms - clock_ms) * interval '1 ms'),
-				HINT = 'Correct the clock, or wait for it. If it was wrongly far ahead before, see idgen_reset().';
-		ELSIF wait_ms > 0 THEN
-			PERFORM pg_sleep(wait_ms / 1000.0);
-		ELSIF wanted = tick THEN
-			EXIT;
-		ELSE
-			-- After a tick that IDs have filled, the next begins at 0, which keeps the layout's rate.
-			IF tick < oldest_tick OR value >= @schema@.idgen_portable_full(tick) THEN
-				wanted := wanted | (@schema@.idgen_portable_first_number(wanted, numbers,
-					@schema@.idgen_portable_offset(@schema@.idgen_portable_draw())) << 42);
-			END IF;
-			IF @schema@.idgen_portable_set(tick_ms, tick, wanted) IS NOT NULL THEN
-				RETURN wanted;
-			END IF;
+		value := pg_catalog.nextval(@schema@.idgen_portable_counter(tick_ms));
+		wanted := @schema@.idgen_portable_choose(value, tick_ms, numbers, clock_ms);
+		IF value IS NULL OR wanted OPERATOR(pg_catalog.=) value THEN
+			RETURN value;
+		ELSIF @schema@.idgen_portable_set(tick_ms, @schema@.idgen_portable_tick(value), wanted) IS NOT NULL THEN
+			RETURN wanted;
 		END IF;
 	END LOOP;
-	RETURN value;
 END
 $$;
 COMMENT ON FUNCTION @schema@.idgen_portable_take_slowly IS

@@ -99,7 +99,7 @@ BEGIN
 		END IF;
 		EXIT WHEN clock_ms IS NOT NULL;
 		clock_ms := @schema@.idgen_portable_clock_ms();
-		value := coalesce(@schema@.idgen_portable_follow_clock(value, 1, clock_ms, 4096, generator.tick_offset), value);
+		value := @schema@.idgen_portable_begin_tick(value, 1, clock_ms, 4096, generator.tick_offset);
 	END LOOP;
 	IF generator.setting OPERATOR(pg_catalog.=) 'js53'::pg_catalog.text THEN
 		id := @schema@.idgen_portable_usual_id(@schema@.idgen_portable_preset('js53'::pg_catalog.text),
@@ -113,9 +113,12 @@ BEGIN
 		RETURN @schema@.idgen_portable_refuse_stale();
 	END IF;
 
-	clock_ms := @schema@.idgen_portable_clock_ms();
-	IF NOT @schema@.idgen_portable_is_usable(value, generator.tick_ms, generator.numbers, clock_ms) THEN
-		value := coalesce(@schema@.idgen_portable_follow_clock(value, generator.tick_ms, clock_ms, generator.numbers, generator.tick_offset),
+	-- A caller that has waited for the lock keeps its reading of the clock, or it would only queue again.
+	clock_ms := coalesce(clock_ms, @schema@.idgen_portable_clock_ms());
+	IF @schema@.idgen_portable_is_usable(value, generator.tick_ms, generator.numbers, clock_ms) IS NOT TRUE THEN
+		value := coalesce(
+			@schema@.idgen_portable_begin_tick(value, generator.tick_ms, clock_ms OPERATOR(pg_catalog./) generator.tick_ms,
+				generator.numbers, generator.tick_offset),
 			@schema@.idgen_portable_take_slowly(generator.tick_ms, generator.numbers, clock_ms));
 	END IF;
 

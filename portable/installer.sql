@@ -9,7 +9,7 @@
 -- written as RETURN or BEGIN ATOMIC chooses them now, from pg_catalog and by
 -- their full names. A PL/pgSQL body chooses as it runs, so it calls our functions
 -- with exactly their declared types, and has a search_path of its own. Those that
--- make every ID cannot afford to set one, and name everything in full instead.
+-- make every ID or token cannot afford to set one, and name everything in full instead.
 
 DO $installer$
 DECLARE

@@ -185,7 +185,7 @@ is($node->state_of($_, %in_schema, user => 'app_user'), '42501', "a grant of all
 $node->sql('REVOKE ALL ON SCHEMA "Our IDs" FROM app_user');
 is($node->error_of($INSERT, user => 'app_user'), '', 'a role needs no right but INSERT to use a default');
 
-is( $node->sql(<<'END'), 'next prepare set', 'only the functions that are written for it run without a search_path');
+is( $node->sql(<<'END'), 'encrypt next prepare set take_slowly', 'only the functions that are written for it run without a search_path');
 	SELECT string_agg(replace(proname, 'idgen_portable_', ''), ' ' ORDER BY proname) FROM pg_proc
 	WHERE proowner = 'owner'::regrole AND prosqlbody IS NULL AND 'search_path=pg_catalog, pg_temp' = ANY (proconfig) IS NOT TRUE
 END
