@@ -9,12 +9,15 @@
 
 SET LOCAL search_path = pg_catalog, pg_temp;
 
--- The server does not record what a quoted body calls, so there we look for the name. A false find costs only time.
+-- The server does not record what a quoted body calls, so there we look for the name's first word. A false find costs only time.
 CREATE FUNCTION @extschema@.idgen_update_dependents(OUT class regclass, OUT object oid, OUT number integer) RETURNS SETOF record
 	LANGUAGE sql SET search_path = pg_catalog, pg_temp
 AS $$
 	WITH RECURSIVE bodies AS MATERIALIZED (
 		SELECT oid, prosrc FROM pg_proc WHERE oid >= 16384 AND probin IS NULL
+	), mentions AS MATERIALIZED (
+		SELECT jsonb_object_agg(word, callers) AS by_word
+		FROM (SELECT word, jsonb_agg(DISTINCT oid) FROM bodies, regexp_split_to_table(lower(prosrc), '\W+') AS word GROUP BY word) AS words (word, callers)
 	), reached (class, object, number) AS (
 		SELECT tableoid, oid, 0 FROM pg_proc
 		WHERE pronamespace = '@extschema@'::regnamespace AND proname ~
@@ -29,8 +32,9 @@ AS $$
 			UNION ALL
 			SELECT 'pg_type'::regclass, contypid, 0 FROM pg_constraint WHERE (tableoid, oid) = (class, object) AND contypid <> 0
 			UNION ALL
-			SELECT tableoid, bodies.oid, 0 FROM pg_proc AS called, bodies
-			WHERE (tableoid, called.oid) = (class, object) AND bodies.prosrc ~* ('\m' || regexp_replace(proname, '\W', '.', 'g') || '\M')
+			SELECT tableoid, caller::oid, 0
+			FROM pg_proc, mentions, jsonb_array_elements_text(by_word -> substring(lower(proname) FROM '\w+')) AS caller
+			WHERE (tableoid, oid) = (class, object)
 			UNION ALL
 			SELECT 'pg_proc'::regclass, bodies.oid, 0 FROM pg_operator AS called, bodies
 			WHERE (tableoid, called.oid) = (class, object) AND strpos(prosrc, oprname) > 0) AS next
