@@ -7,9 +7,9 @@
  * of expressions, so at that moment the statement still holds all such calls.
  *
  * New indexes, generated columns, constraints and partition keys are checked
- *when their transaction commits, like a deferred constraint.  A migration may
- *add the default or the foreign key after them, and there is no hook for the
- *end of a statement that loads this library.
+ * when their transaction commits, like a deferred constraint.  A migration
+ * may add the default or the foreign key after them, and there is no hook for
+ * the end of a statement that loads this library.
  */
 #include "postgres.h"
 
