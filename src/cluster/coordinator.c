@@ -12,6 +12,7 @@
 #include "common/hashfn.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
+#include "utils/inval.h"
 #include "utils/resowner.h"
 #include "utils/syscache.h"
 #include "utils/timeout.h"
@@ -37,12 +38,23 @@ row_version(HeapTuple tuple)
 										 sizeof(ItemPointerData)));
 }
 
+static void
+note_server_change(Datum arg, int cache, uint32 hash)
+{
+	configuration_version++;
+}
+
 /* Returns false if idgen.coordinator names no foreign server. */
 bool
 coordinator_find(Coordinator *coordinator)
 {
+	static bool watching = false;
 	NameData name;
 	HeapTuple tuple;
+
+	if (!watching)
+		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
+	watching = true;
 
 	namestrcpy(&name, idgen_coordinator);
 	tuple = SearchSysCache1(FOREIGNSERVERNAME, NameGetDatum(&name));

@@ -10,63 +10,40 @@
 #include "funcapi.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/inval.h"
-#include "utils/memutils.h"
-#include "utils/syscache.h"
 
 #include "cluster/range_cache.h"
 #include "runtime/guc.h"
 #include "runtime/write_check.h"
 #include "util/fmgr_util.h"
 
-/*
- * The slot that this place in a query used last, and what led to it: the name,
- * idgen.coordinator, and the foreign servers as they were then.
- */
+/* The slot that this place in a query used last, and what led to it. */
 typedef struct CallSite
 {
 	RangeSlotRef ref;
-	uint64 server_changes;
-	NameData coordinator;
+	uint64 version;			/* void once configuration_version differs */
 	int name_length;		/* -1 if spaces made it too long to keep */
 	char name[NAMEDATALEN]; /* as the caller wrote it */
 } CallSite;
-
-/* Counts the changes to foreign servers that this backend has heard of. */
-static uint64 server_changes;
-
-static void
-note_server_change(Datum arg, int cache, uint32 hash)
-{
-	server_changes++;
-}
 
 static inline bool
 site_matches(const CallSite *site, const text *name)
 {
 	return site->name_length == (int) VARSIZE_ANY_EXHDR(name) &&
 		   memcmp(site->name, VARDATA_ANY(name), site->name_length) == 0 &&
-		   site->server_changes == server_changes &&
-		   strcmp(NameStr(site->coordinator), idgen_coordinator) == 0;
+		   site->version == configuration_version;
 }
 
 /* Points the call site at the sequencer's slot, if it has one. */
 static SequencerKey
 resolve(CallSite *site, const text *name)
 {
-	static bool watching = false;
 	SequencerKey key = {.database = MyDatabaseId};
 	int length = (int) VARSIZE_ANY_EXHDR(name);
 
-	if (!watching)
-		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
-	watching = true;
-
-	*site = (CallSite){.server_changes = server_changes};
+	*site = (CallSite){.version = configuration_version};
 	namestrcpy(&key.name, registry_name(name));
 	key.coordinator = coordinator_require();
 
-	namestrcpy(&site->coordinator, idgen_coordinator);
 	site->name_length = length <= NAMEDATALEN ? length : -1;
 	memcpy(site->name, VARDATA_ANY(name), Min(length, NAMEDATALEN));
 	site->ref = range_cache_find(&key, NULL);

@@ -15,7 +15,6 @@
 #include "catalog/pg_type.h"
 #include "commands/tablecmds.h"
 #include "executor/spi.h"
-#include "funcapi.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "tcop/utility.h"
@@ -25,6 +24,7 @@
 #include "utils/syscache.h"
 
 #include "convert/shadow.h"
+#include "util/fmgr_util.h"
 
 char *
 part_name(ShadowPart part, Oid table)
@@ -283,13 +283,9 @@ idgen_shadow_state(PG_FUNCTION_ARGS)
 {
 	Relation table = try_table_open(PG_GETARG_OID(0), AccessShareLock);
 	Shadow shadow;
-	TupleDesc result;
 	Datum values[7] = {BoolGetDatum(false), BoolGetDatum(false)};
 	bool nulls[7] = {0};
 
-	if (get_call_result_type(fcinfo, NULL, &result) != TYPEFUNC_COMPOSITE ||
-		result->natts != lengthof(values))
-		elog(ERROR, "idgen_shadow_state has the wrong result type");
 	if (table == NULL)
 		PG_RETURN_NULL();
 
@@ -310,5 +306,5 @@ idgen_shadow_state(PG_FUNCTION_ARGS)
 
 	close_parts(&shadow, AccessShareLock);
 	table_close(table, AccessShareLock);
-	PG_RETURN_DATUM(HeapTupleGetDatum(heap_form_tuple(result, values, nulls)));
+	return return_record(fcinfo, values, nulls, lengthof(values));
 }

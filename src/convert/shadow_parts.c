@@ -19,7 +19,6 @@
 #include "catalog/indexing.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_namespace.h"
-#include "catalog/pg_proc.h"
 #include "catalog/pg_trigger.h"
 #include "catalog/pg_type.h"
 #include "catalog/toasting.h"
@@ -39,6 +38,7 @@
 #include "utils/syscache.h"
 
 #include "convert/shadow.h"
+#include "util/extension_lookup.h"
 
 void
 drop_object(Oid catalog, Oid object)
@@ -199,11 +199,8 @@ void
 set_trigger(Shadow *shadow, bool is_live, FunctionCallInfo fcinfo)
 {
 	CreateTrigStmt *stmt = makeNode(CreateTrigStmt);
-	Oid function = GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid,
-								   CStringGetDatum("idgen_shadow_trigger"),
-								   PointerGetDatum(buildoidvector(NULL, 0)),
-								   ObjectIdGetDatum(get_func_namespace(
-									   fcinfo->flinfo->fn_oid)));
+	Oid function = function_in_schema(get_func_namespace(fcinfo->flinfo->fn_oid),
+									  "idgen_shadow_trigger", 0, NULL);
 	uint32 fields[NUM_STATE_FIELDS];
 
 	if (OidIsValid(shadow->trigger))

@@ -35,8 +35,6 @@
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
-#include "utils/fmgrprotos.h"
-#include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 #include "utils/timestamp.h"
@@ -105,16 +103,8 @@ open_sequence(LOCKMODE mode, bool wait)
 {
 	for (;;)
 	{
-		Oid oid = extension_relation(SEQUENCE_NAME);
+		Oid oid = extension_sequence(SEQUENCE_NAME);
 		Relation sequence;
-
-		if (!OidIsValid(oid) || get_rel_relkind(oid) != RELKIND_SEQUENCE)
-			ereport(ERROR,
-					errcode(ERRCODE_UNDEFINED_TABLE),
-					errmsg("idgen's sequence \"%s\" does not exist",
-						   SEQUENCE_NAME),
-					errdetail("It was renamed or moved, or the extension has just been dropped."),
-					errhint("Give the sequence back its name and schema, or create the extension again."));
 
 		if (wait)
 			LockRelationOid(oid, mode);
@@ -249,18 +239,9 @@ void
 reservation_seq_write_and_flush(Relation sequence, int64 until_ms)
 {
 	ReservationNote note = read_note(sequence);
-	Oid caller;
-	int context;
 
 	note.until_ms = until_ms;
-
-	/* An error restores the caller as it aborts the (sub)transaction. */
-	GetUserIdAndSecContext(&caller, &context);
-	SetUserIdAndSecContext(sequence->rd_rel->relowner,
-						   context | SECURITY_LOCAL_USERID_CHANGE);
-	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(RelationGetRelid(sequence)),
-						Int64GetDatum(value_to_store(&note)));
-	SetUserIdAndSecContext(caller, context);
+	extension_setval(RelationGetRelid(sequence), value_to_store(&note));
 	write_note(sequence, note);
 
 	/* Its IDs leave the server whether or not this transaction ever commits. */

@@ -8,27 +8,18 @@
  */
 #include "postgres.h"
 
+#include "compat.h"
+
+#include "port/pg_bitutils.h"
 #include "port/pg_bswap.h"
 
 #include "format/speck.h"
 
-static inline uint32
-rotate_left(uint32 word, int bits)
-{
-	return word << bits | word >> (32 - bits);
-}
-
-static inline uint32
-rotate_right(uint32 word, int bits)
-{
-	return rotate_left(word, 32 - bits);
-}
-
 static inline void
 apply_round(uint32 *x, uint32 *y, uint32 round_key)
 {
-	*x = (rotate_right(*x, 8) + *y) ^ round_key;
-	*y = rotate_left(*y, 3) ^ *x;
+	*x = (pg_rotate_right32(*x, 8) + *y) ^ round_key;
+	*y = pg_rotate_left32(*y, 3) ^ *x;
 }
 
 /* The bytes are the paper's words l2, l1, l0 and k0, each big-endian. */
@@ -79,8 +70,8 @@ speck_decrypt(const SpeckKey *key, uint64 block)
 
 	for (int round = SPECK_ROUNDS - 1; round >= 0; round--)
 	{
-		y = rotate_right(y ^ x, 3);
-		x = rotate_left((x ^ key->round_keys[round]) - y, 8);
+		y = pg_rotate_right32(y ^ x, 3);
+		x = pg_rotate_left32((x ^ key->round_keys[round]) - y, 8);
 	}
 	return (uint64) x << 32 | y;
 }

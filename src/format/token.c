@@ -14,9 +14,9 @@
 #include "common/sha2.h"
 #include "utils/array.h"
 
-#include "format/prefix.h"
 #include "format/radix.h"
 #include "format/speck.h"
+#include "format/typeid.h"
 #include "util/input_text.h"
 
 #define MASKED_WIDTH 11

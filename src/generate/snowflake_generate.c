@@ -6,9 +6,7 @@
 
 #include "compat.h"
 
-#include "catalog/pg_authid.h"
 #include "commands/sequence.h"
-#include "utils/fmgrprotos.h"
 
 #include "format/snowflake/snowflake.h"
 #include "generate/layout_state.h"
@@ -119,7 +117,7 @@ next_id(FunctionCallInfo fcinfo, const Layout *layout, int count)
 							  "idgen.worker_id");
 
 	state = prepare(fcinfo, layout);
-	if (likely(state->view.version == auto_worker_version &&
+	if (likely(state->view.version == configuration_version &&
 			   generator_next(&state->fenced, count, &value) &&
 			   worker_view_holds(&state->view)))
 		return pack_id(state, value, state->view.worker);
@@ -192,23 +190,6 @@ idgen_snowflake_lastval(PG_FUNCTION_ARGS)
 	PG_RETURN_INT64(state->last_id);
 }
 
-static Oid
-lastval_sequence(void)
-{
-	static Oid sequence = InvalidOid;
-	char *name = OidIsValid(sequence) ? get_rel_name(sequence) : NULL;
-
-	/* The extension may have been dropped and created again. */
-	if (name == NULL || strcmp(name, "idgen_lastval") != 0)
-		sequence = extension_relation("idgen_lastval");
-	if (!OidIsValid(sequence))
-		ereport(ERROR,
-				errcode(ERRCODE_UNDEFINED_TABLE),
-				errmsg("sequence idgen_lastval of extension \"idgen\" does not exist"),
-				errhint("If it was renamed, give it its name back."));
-	return sequence;
-}
-
 /*
  * The default of a converted key, which keeps lastval() right.
  *
@@ -220,18 +201,14 @@ SQL_FUNCTION(idgen_snowflake_serial);
 Datum
 idgen_snowflake_serial(PG_FUNCTION_ARGS)
 {
+	static Oid sequence = InvalidOid;
 	Datum id = idgen_snowflake_nextval(fcinfo);
-	Oid sequence = lastval_sequence();
-	Oid user;
-	int security_context;
+	char *name = get_rel_name(sequence);
 
+	/* The extension may have been dropped and created again. */
+	if (name == NULL || strcmp(name, "idgen_lastval") != 0)
+		sequence = extension_sequence("idgen_lastval");
 	(void) nextval_internal(sequence, false);
-
-	/* Nobody is granted the right to set it.  An abort restores the user. */
-	GetUserIdAndSecContext(&user, &security_context);
-	SetUserIdAndSecContext(BOOTSTRAP_SUPERUSERID,
-						   security_context | SECURITY_LOCAL_USERID_CHANGE);
-	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(sequence), id);
-	SetUserIdAndSecContext(user, security_context);
+	extension_setval(sequence, DatumGetInt64(id));
 	return id;
 }

@@ -66,15 +66,6 @@ column_expression(Oid table, AttrNumber number)
 	return expression;
 }
 
-/* NULL unless the argument is a constant. */
-const Layout *
-constant_layout(Node *argument)
-{
-	if (!IsA(argument, Const) || ((Const *) argument)->constisnull)
-		return NULL;
-	return (const Layout *) DatumGetPointer(((Const *) argument)->constvalue);
-}
-
 /* The layout of a column's own default, or of its domain's; else NULL. */
 static const Layout *
 default_layout(Oid table, AttrNumber number)

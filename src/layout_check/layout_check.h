@@ -22,7 +22,6 @@ extern void layout_check_install_hooks(void);
 /* column_layouts.c */
 extern Node *column_expression(Oid table, AttrNumber number);
 extern List *column_layouts(List *column);
-extern const Layout *constant_layout(Node *argument);
 
 /* mismatch.c */
 extern void check_query_layouts(Query *query, ParamListInfo params, int elevel);

@@ -16,6 +16,7 @@
 #include "utils/lsyscache.h"
 
 #include "layout_check/layout_check.h"
+#include "util/extension_lookup.h"
 #include "util/generator_call.h"
 
 #define FIELD_MASK(field) (1 << (field))
@@ -58,17 +59,13 @@ typedef struct Walk
 	List *layouts; /* of that column */
 } Walk;
 
-/* Anyone can use our names, but only a superuser can set a support function. */
 static const Reader *
 identify_reader(Oid function)
 {
-	Oid support = get_func_support(function);
+	const char *name = decoder_name(function);
 
-	if (support < FirstNormalObjectId ||
-		strcmp(get_func_name(support), "idgen_decoder_support") != 0)
-		return NULL;
 	for (size_t i = 0; i < lengthof(readers); i++)
-		if (strcmp(get_func_name(function), readers[i].name) == 0)
+		if (strcmp(name, readers[i].name) == 0)
 			return &readers[i];
 	return NULL;
 }

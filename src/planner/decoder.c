@@ -23,20 +23,12 @@ static const Decoder decoders[] = {
 	{"uuid_v7_time", "idgen_uuid_bound", false, false, true},
 };
 
-/*
- * Returns NULL for any other function.  Anyone can use our names, but only a
- * superuser can give a function our support function.
- */
+/* Returns NULL for any other function. */
 static const Decoder *
 identify_decoder(Oid function)
 {
-	Oid support = get_func_support(function);
-	const char *name;
+	const char *name = decoder_name(function);
 
-	if (!OidIsValid(support) ||
-		strcmp(get_func_name(support), "idgen_decoder_support") != 0)
-		return NULL;
-	name = get_func_name(function);
 	for (size_t i = 0; i < lengthof(decoders); i++)
 	{
 		if (strcmp(name, decoders[i].name) == 0)

@@ -320,21 +320,10 @@ int64_const(Oid type, int64 value)
 							  Int64GetDatum(value), false, FLOAT8PASSBYVAL);
 }
 
-/* The Snowflake layout, if the time has one and it is a constant. */
-static const Layout *
-constant_layout(const IdTime *time)
-{
-	Const *layout = llast(time->call->args);
-
-	if (!IsA(layout, Const) || layout->constisnull)
-		return NULL;
-	return (const Layout *) DatumGetPointer(layout->constvalue);
-}
-
 static bool
 add_limit(PlannerInfo *root, Range *range, bool upper)
 {
-	const Layout *layout = constant_layout(&range->time);
+	const Layout *layout = constant_layout(llast(range->time.call->args));
 	IdTime time = range->time;
 
 	/* The usual cases are quick, since this runs for each partition. */

@@ -38,7 +38,7 @@ int idgen_max_wait_ms = 1500;
 char *idgen_coordinator;
 bool coordinator_is_server_wide;
 
-uint64 auto_worker_version = 1;
+uint64 configuration_version = 1;
 uint32 rejected_settings;
 
 typedef enum SettingId
@@ -226,7 +226,7 @@ assign_value(const char *text, void *extra)
 		idgen_coordinator = unconstify(char *, text);
 		coordinator_is_server_wide = value->source <= PGC_S_GLOBAL;
 	}
-	auto_worker_version++;
+	configuration_version++;
 
 	rejected_settings &= ~bit;
 	rejected_settings |= discarded_settings | (value->is_valid ? 0 : bit);

@@ -43,8 +43,8 @@ extern int idgen_max_wait_ms;
 extern char *idgen_coordinator;
 extern bool coordinator_is_server_wide; /* rather than set for this database or role */
 
-/* Rises whenever something that an automatic worker depends on may have changed. */
-extern uint64 auto_worker_version;
+/* Rises whenever a setting, a foreign server or a Citus group may have changed. */
+extern uint64 configuration_version;
 
 /* One bit for each setting that is not what somebody asked for. */
 extern uint32 rejected_settings;

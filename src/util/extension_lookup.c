@@ -1,6 +1,6 @@
 /*
  * extension_lookup.c
- *		Finding objects that belong to an extension.
+ *		Finding idgen's own objects, and setting its sequences.
  *
  * Nothing here depends on search_path or on the caller's privileges.
  */
@@ -14,6 +14,7 @@
 #include "catalog/pg_extension.h"
 #include "catalog/pg_language.h"
 #include "catalog/pg_proc.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
@@ -63,22 +64,59 @@ extension_version(void)
 }
 
 /*
- * The OID of one of idgen's relations, not locked, or InvalidOid.  A
- * relation that merely took over the name does not count.
+ * The OID of one of idgen's sequences, not locked.  A relation that merely took
+ * over the name does not count.
  */
 Oid
-extension_relation(const char *name)
+extension_sequence(const char *name)
 {
 	Oid extension;
 	Oid schema;
-	Oid relation;
+	Oid sequence = find_extension(&extension, &schema, NULL)
+					   ? get_relname_relid(name, schema)
+					   : InvalidOid;
 
-	if (!find_extension(&extension, &schema, NULL))
-		return InvalidOid;
-	relation = get_relname_relid(name, schema);
-	if (getExtensionOfObject(RelationRelationId, relation) != extension)
-		return InvalidOid;
-	return relation;
+	if (get_rel_relkind(sequence) != RELKIND_SEQUENCE ||
+		getExtensionOfObject(RelationRelationId, sequence) != extension)
+		ereport(ERROR,
+				errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("idgen's sequence \"%s\" does not exist", name),
+				errdetail("It was renamed or moved, or the extension has just been dropped."),
+				errhint("Give the sequence back its name and schema, or create the extension again."));
+	return sequence;
+}
+
+/* Only its owner has the right to set one.  An abort restores the user. */
+void
+extension_setval(Oid sequence, int64 value)
+{
+	HeapTuple row = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(sequence));
+	Oid caller;
+	int context;
+
+	if (!HeapTupleIsValid(row))
+		elog(ERROR, "cache lookup failed for sequence %u", sequence);
+	GetUserIdAndSecContext(&caller, &context);
+	SetUserIdAndSecContext(((Form_pg_class) GETSTRUCT(row))->relowner,
+						   context | SECURITY_LOCAL_USERID_CHANGE);
+	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(sequence),
+						Int64GetDatum(value));
+	SetUserIdAndSecContext(caller, context);
+}
+
+/*
+ * The name of a decoder or a bound, or "" for any other function.  Anyone can
+ * use our names, but only a superuser can give a function our support function.
+ */
+const char *
+decoder_name(Oid function)
+{
+	Oid support = get_func_support(function);
+
+	if (support < FirstNormalObjectId ||
+		strcmp(get_func_name(support), "idgen_decoder_support") != 0)
+		return "";
+	return get_func_name(function);
 }
 
 /*

@@ -1,6 +1,6 @@
 /*
  * mac.h
- *		A MAC address as a 48-bit number.
+ *		A MAC address as a 48-bit number, and this host's.
  */
 #ifndef IDGEN_MAC_H
 #define IDGEN_MAC_H
@@ -11,6 +11,8 @@
 
 /* No network card has this bit set, so it marks an address as made up. */
 #define MAC_MULTICAST (UINT64CONST(1) << 40)
+
+extern bool host_mac(macaddr *address);
 
 static inline uint64
 mac_to_number(const macaddr *mac)

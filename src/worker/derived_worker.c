@@ -35,7 +35,7 @@
 static void
 note_relation_change(Datum arg, Oid relation)
 {
-	auto_worker_version++;
+	configuration_version++;
 }
 
 /* The first number in one of Citus's tables, or NONE if that is missing or empty. */

@@ -12,11 +12,10 @@
 
 #include "utils/builtins.h"
 
-#include "format/bits128.h"
 #include "runtime/events.h"
 #include "runtime/guc.h"
 #include "runtime/shmem.h"
-#include "util/host_mac.h"
+#include "util/mac.h"
 #include "util/random_pool.h"
 #include "worker/worker_id.h"
 

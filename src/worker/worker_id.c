@@ -11,8 +11,6 @@
 
 #include "access/xlog.h"
 #include "utils/builtins.h"
-#include "utils/inval.h"
-#include "utils/syscache.h"
 
 #include "cluster/coordinator.h"
 #include "engine/reservation.h"
@@ -27,12 +25,6 @@ static const char *const source_names[] = {
 	[SOURCE_DERIVED] = "derived",
 };
 
-static void
-note_server_change(Datum arg, int cache, uint32 hash)
-{
-	auto_worker_version++;
-}
-
 /* One that is set for the whole server serves the databases that can reach it. */
 static bool
 has_coordinator(void)
@@ -46,12 +38,6 @@ has_coordinator(void)
 WorkerSource
 worker_source(void)
 {
-	static bool watching = false;
-
-	if (!watching)
-		CacheRegisterSyscacheCallback(FOREIGNSERVEROID, note_server_change, 0);
-	watching = true;
-
 	if (idgen_worker_id != WORKER_UNSET)
 		return SOURCE_SETTING;
 	if (idgen_auto_worker == AUTO_WORKER_LEASED ||
@@ -84,7 +70,7 @@ view_lease(WorkerView *view, const Layout *layout, int64 id_ms)
 WorkerView
 worker_view_for(const Layout *layout, int64 id_ms)
 {
-	WorkerView view = {.version = auto_worker_version,
+	WorkerView view = {.version = configuration_version,
 					   .until_ms = PG_INT64_MAX,
 					   .resets = count_resets()};
 

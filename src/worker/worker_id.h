@@ -20,7 +20,7 @@ typedef enum WorkerSource
 /* A worker for one layout, and the ID times that it may be used for. */
 typedef struct WorkerView
 {
-	uint64 version; /* void once auto_worker_version differs */
+	uint64 version; /* void once configuration_version differs */
 	int worker;
 	int64 since_ms;
 	int64 until_ms;

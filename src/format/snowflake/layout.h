@@ -5,7 +5,7 @@
 #ifndef IDGEN_LAYOUT_H
 #define IDGEN_LAYOUT_H
 
-#include "nodes/nodes.h"
+#include "nodes/primnodes.h"
 
 #include "format/tick.h"
 
@@ -63,6 +63,15 @@ extern bool layout_parse(const char *text, Layout *layout, Node *escontext);
 
 /* layout_epoch.c */
 extern const char *layout_parse_epoch(const char *text, int64 *epoch_ms);
+
+/* NULL unless the argument is a constant. */
+static inline const Layout *
+constant_layout(const Node *argument)
+{
+	if (!IsA(argument, Const) || ((const Const *) argument)->constisnull)
+		return NULL;
+	return (const Layout *) DatumGetPointer(((const Const *) argument)->constvalue);
+}
 
 static inline bool
 layout_equal(const Layout *a, const Layout *b)

@@ -82,13 +82,14 @@ decode_timestamp(const char *text, TimestampTz *result)
 	char *field[MAXDATEFIELDS];
 	int ftype[MAXDATEFIELDS];
 	int nfields;
+	int dtype;
 	struct pg_tm tm;
 	fsec_t fsec;
 	int tz;
 
 	return ParseDateTime(text, buffer, sizeof(buffer), field, ftype,
 						 MAXDATEFIELDS, &nfields) == 0 &&
-		   decode_datetime(field, ftype, nfields, &tm, &fsec, &tz) &&
+		   DecodeDateTime(field, ftype, nfields, &dtype, &tm, &fsec, &tz) == 0 &&
 		   tm2timestamp(&tm, fsec, &tz, result) == 0;
 }
 

@@ -1,5 +1,5 @@
 /*
- * host_mac.c
+ * mac.c
  *		This host's MAC address.
  */
 #include "postgres.h"
@@ -12,7 +12,6 @@
 #include <net/if_dl.h>
 #endif
 
-#include "util/host_mac.h"
 #include "util/mac.h"
 
 /* Set in the addresses that bridges and virtual cards make up. */
