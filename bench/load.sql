@@ -16,7 +16,7 @@ END
 $$;
 
 CREATE VIEW sizes (rows, rounds, file) AS
-	VALUES (1000000, 5, :'directory' || '/small'), (10000000, 3, :'directory' || '/large');
+	VALUES (:rows, 5, :'directory' || '/rows');
 SELECT format('COPY (SELECT generate_series(1, %s)) TO %L', rows, file) FROM sizes \gexec
 
 SELECT format('CALL recreate_target(%L)', name), 'CHECKPOINT',

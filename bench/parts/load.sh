@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# COPY and INSERT of 1 and 10 million rows (about 20 minutes).
+# COPY and INSERT of a million rows (about two minutes). LOAD_ROWS sets another size.
 
 part_load() {
-	sql --set directory="$SANDBOX" -f bench/load.sql
+	sql --set rows="${LOAD_ROWS:-1000000}" --set directory="$SANDBOX" -f bench/load.sql
 }

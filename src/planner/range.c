@@ -185,6 +185,10 @@ range_of_comparison(PlannerInfo *root, Index relid, OpExpr *qual, bool commuted,
 	Expr *operand = list_nth(qual->args, commuted);
 	Expr *value = list_nth(qual->args, !commuted);
 
+	/* Most comparisons of most queries end here. */
+	if (!IsA(operand, FuncExpr) && !IsA(operand, RelabelType))
+		return false;
+
 	if (match_time(root, relid, operand, range))
 	{
 		if (range->time.unit != NULL)
