@@ -70,7 +70,7 @@ extension_version(void)
 Oid
 extension_sequence(const char *name)
 {
-	Oid extension;
+	Oid extension = InvalidOid;
 	Oid schema;
 	Oid sequence = find_extension(&extension, &schema, NULL)
 					   ? get_relname_relid(name, schema)
