@@ -51,6 +51,9 @@ $node->sql(<<"END", db => 'contrib_regression');
 	SET check_function_bodies = off;
 	SELECT regexp_replace(pg_get_functiondef(oid), ' public\\.', ' among_look_alikes.') FROM pg_proc
 	WHERE pronamespace = 'public'::regnamespace AND prokind IN ('f', 'p') \\gexec
+	-- Or a conversion would take the copies for the application's code.
+	SELECT format('ALTER EXTENSION idgen ADD ROUTINE %s', oid::regprocedure) FROM pg_proc
+	WHERE pronamespace = 'among_look_alikes'::regnamespace \\gexec
 	$PLANT
 	SELECT pg_temp.plant('public', 'among_look_alikes');
 END
