@@ -113,6 +113,18 @@ CREATE OR REPLACE FUNCTION @schema@.idgen_portable_last_group(number bigint) RET
 	RETURN ((number >> 1) & 9223372036854775807) % 458066416 * 2 + (number & 1);
 COMMENT ON FUNCTION @schema@.idgen_portable_last_group IS 'internal: the remainder of idgen_portable_above_group';
 
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_digit_value(digits text, place integer) RETURNS bigint
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN strpos('123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz' COLLATE "C", substr(digits, place, 1));
+COMMENT ON FUNCTION @schema@.idgen_portable_digit_value IS 'internal: the value of one valid digit of base62';
+
+CREATE OR REPLACE FUNCTION @schema@.idgen_portable_group_value(digits text, first integer) RETURNS bigint
+	LANGUAGE sql IMMUTABLE PARALLEL SAFE
+	RETURN @schema@.idgen_portable_digit_value(digits, first) * 14776336 + @schema@.idgen_portable_digit_value(digits, first + 1) * 238328
+		+ @schema@.idgen_portable_digit_value(digits, first + 2) * 3844 + @schema@.idgen_portable_digit_value(digits, first + 3) * 62
+		+ @schema@.idgen_portable_digit_value(digits, first + 4);
+COMMENT ON FUNCTION @schema@.idgen_portable_group_value IS 'internal: the value of five valid digits of base62';
+
 CREATE OR REPLACE FUNCTION @schema@.idgen_portable_write_token(id bigint, prefix text, round_keys bigint[]) RETURNS text
 	LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
 AS $$
@@ -135,21 +147,25 @@ AS $$
 DECLARE
 	start CONSTANT text COLLATE "C" := CASE WHEN length(prefix) > 0 THEN prefix || '_' ELSE '' END;
 	digits text COLLATE "C" := CASE WHEN octet_length(token) <= 2048 THEN @schema@.idgen_portable_trim(token COLLATE "C") END;
+	high bigint;
+	low bigint;
 	masked bigint;
 	tag bigint;
 BEGIN
 	digits := CASE WHEN starts_with(digits, start) THEN substr(digits, length(start) + 1) END;
 
 	-- The digits sort as their numbers do, and these are the largest of 64 bits.
-	IF (digits ~ '^[0-9A-Za-z]{16}$' AND left(digits, 11) <= 'LygHa16AHYF') IS NOT TRUE THEN
+	IF (octet_length(digits) = 16 AND digits !~ '[^0-9A-Za-z]' AND left(digits, 11) <= 'LygHa16AHYF') IS NOT TRUE THEN
 		RETURN NULL;
 	END IF;
 
-	masked := @schema@.idgen_portable_read_digits(left(digits, 11), '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz'::text);
+	-- As in idgen_portable_above_group(), only half of the number fits a bigint.
+	high := @schema@.idgen_portable_digit_value(digits, 1) * 916132832 + @schema@.idgen_portable_group_value(digits, 2);
+	low := @schema@.idgen_portable_group_value(digits, 7);
+	masked := ((high * 458066416 + (low >> 1)) << 1) | (low & 1);
 	FOR n IN 1..cardinality(round_keys) BY 54 LOOP
 		tag := @schema@.idgen_portable_encrypt(masked, round_keys[n + 27:n + 53]);
-		tag := @schema@.idgen_portable_last_group(tag);
-		IF @schema@.idgen_portable_base62_group(tag) = right(digits, 5) THEN
+		IF @schema@.idgen_portable_last_group(tag) = @schema@.idgen_portable_group_value(digits, 12) THEN
 			RETURN @schema@.idgen_portable_decrypt(masked, round_keys[n:n + 26]);
 		END IF;
 	END LOOP;
