@@ -14,6 +14,7 @@
 #include "planner/hook.h"
 #include "runtime/guc.h"
 #include "runtime/shmem.h"
+#include "util/planning.h"
 
 IDGEN_MODULE_MAGIC;
 
@@ -28,6 +29,7 @@ install_hooks(void)
 
 	if (installed)
 		return;
+	planning_install_hook();
 	planner_hook_install();
 	layout_check_install_hooks();
 	installed = true;

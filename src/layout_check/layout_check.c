@@ -23,8 +23,8 @@
 #include "catalog/pg_constraint.h"
 #include "catalog/pg_index.h"
 #include "catalog/pg_partitioned_table.h"
+#include "nodes/pathnodes.h"
 #include "nodes/supportnodes.h"
-#include "optimizer/planner.h"
 #include "tcop/pquery.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -34,15 +34,9 @@
 
 #include "format/snowflake/snowflake.h"
 #include "layout_check/layout_check.h"
+#include "util/planning.h"
 
 #define CHECK_OFF 0
-
-typedef struct Statement
-{
-	Query *query;
-	ParamListInfo params;
-	const Query *checked; /* may be gone, so it is only compared */
-} Statement;
 
 typedef struct NewObject
 {
@@ -51,10 +45,8 @@ typedef struct NewObject
 } NewObject;
 
 static int check_layouts = ERROR; /* CHECK_OFF, or the level of our message */
-static Statement planning;		  /* the innermost one that the planner is at */
 static List *new_objects;		  /* of NewObject, in TopTransactionContext */
 
-static planner_hook_type next_planner_hook;
 static object_access_hook_type next_object_access_hook;
 
 /* A dump may hold a mistake and must restore.  It turns check_function_bodies off. */
@@ -80,8 +72,8 @@ check_statement(void)
 
 /*
  * The support function of the decoders and bounds.  The planner calls it while
- * it simplifies the query, and so loads the library in time for the hooks of
- * src/planner.
+ * it simplifies the query, and so loads the library and wakes the hooks of
+ * src/planner in time.
  */
 SQL_FUNCTION(idgen_decoder_support);
 Datum
@@ -91,6 +83,8 @@ idgen_decoder_support(PG_FUNCTION_ARGS)
 		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
 	PlannerInfo *root = IsA(request, SupportRequestSimplify) ? request->root
 															 : NULL;
+
+	planning.has_decoder = true;
 
 	/* Once the planner has set up its tables, it has moved on to their constraints. */
 	if (root != NULL && root->parse != NULL && root->simple_rel_array == NULL)
@@ -104,26 +98,6 @@ idgen_decoder_support(PG_FUNCTION_ARGS)
 		check_statement();
 	}
 	PG_RETURN_POINTER(NULL);
-}
-
-static PlannedStmt *
-remember_statement(PLANNER_HOOK_PARAMETERS)
-{
-	const Statement outer = planning;
-	PlannedStmt *plan;
-
-	planning = (Statement){.query = parse, .params = params};
-	PG_TRY();
-	{
-		plan = (next_planner_hook ? next_planner_hook
-								  : standard_planner)(PLANNER_HOOK_ARGUMENTS);
-	}
-	PG_FINALLY();
-	{
-		planning = outer;
-	}
-	PG_END_TRY();
-	return plan;
 }
 
 /* What the server copies or rebuilds is not new, and may keep its mistake. */
@@ -254,8 +228,6 @@ layout_check_define_settings(void)
 void
 layout_check_install_hooks(void)
 {
-	next_planner_hook = planner_hook;
-	planner_hook = remember_statement;
 	next_object_access_hook = object_access_hook;
 	object_access_hook = remember_object;
 	snowflake_bound_hook = check_statement;

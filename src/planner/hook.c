@@ -6,6 +6,7 @@
 
 #include "compat.h"
 
+#include "access/transam.h"
 #include "catalog/pg_class.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
@@ -14,31 +15,38 @@
 
 #include "planner/hook.h"
 #include "planner/internal.h"
+#include "util/planning.h"
 
 static bool enable_time_index = true;
 
-static planner_hook_type previous_planner_hook;
 static build_simple_rel_hook_type previous_new_rel_hook;
 static set_rel_pathlist_hook_type previous_pathlist_hook;
 static create_upper_paths_hook_type previous_upper_paths_hook;
 
-static PlannedStmt *
-statement_hook(PLANNER_HOOK_PARAMETERS)
+/*
+ * Without a decoder, only a flake can have a range.  That takes an index or a
+ * partition key of a type that is not built in, so most queries end here.
+ */
+static bool
+may_use_range(RelOptInfo *rel)
 {
-	bool outer = planning_no_cursor;
-	PlannedStmt *plan;
+	ListCell *cell;
 
-	planning_no_cursor = (options & CURSOR_OPT_FAST_PLAN) == 0;
-	PG_TRY();
+	if (!enable_time_index || planning.has_decoder)
+		return enable_time_index;
+	if (rel->part_scheme != NULL)
+		return rel->part_scheme->partopcintype[0] >= FirstNormalObjectId;
+	foreach (cell, rel->indexlist)
 	{
-		plan = previous_planner_hook(PLANNER_HOOK_ARGUMENTS);
+		IndexOptInfo *index = lfirst(cell);
+
+		for (int i = 0; i < index->nkeycolumns; i++)
+		{
+			if (index->opcintype[i] >= FirstNormalObjectId)
+				return true;
+		}
 	}
-	PG_FINALLY();
-	{
-		planning_no_cursor = outer;
-	}
-	PG_END_TRY();
-	return plan;
+	return false;
 }
 
 /* The planner comes to a partitioned table, then prunes it, then comes to the partitions that are left. */
@@ -52,7 +60,7 @@ new_rel_hook(NEW_REL_PARAMETERS)
 
 	if (parent != NULL)
 		take_back_constant_ranges(parent);
-	else if (enable_time_index && rel->part_scheme != NULL)
+	else if (rel->part_scheme != NULL && may_use_range(rel))
 		lend_constant_ranges(root, rel);
 }
 
@@ -60,7 +68,7 @@ new_rel_hook(NEW_REL_PARAMETERS)
 static void
 pathlist_hook(PlannerInfo *root, RelOptInfo *rel, Index relid, RangeTblEntry *rte)
 {
-	if (enable_time_index && rte->rtekind == RTE_RELATION && !IS_DUMMY_REL(rel))
+	if (rte->rtekind == RTE_RELATION && may_use_range(rel) && !IS_DUMMY_REL(rel))
 	{
 		if (rel->part_scheme != NULL)
 		{
@@ -81,7 +89,7 @@ static void
 upper_paths_hook(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input,
 				 RelOptInfo *output, void *extra)
 {
-	if (enable_time_index && stage == UPPERREL_ORDERED)
+	if (stage == UPPERREL_ORDERED && enable_time_index && planning.has_decoder)
 		append_in_order(root, output->pathlist);
 
 	if (previous_upper_paths_hook != NULL)
@@ -101,8 +109,6 @@ planner_define_settings(void)
 void
 planner_hook_install(void)
 {
-	previous_planner_hook = planner_hook ? planner_hook : standard_planner;
-	planner_hook = statement_hook;
 	previous_new_rel_hook = build_simple_rel_hook;
 	build_simple_rel_hook = new_rel_hook;
 	previous_pathlist_hook = set_rel_pathlist_hook;

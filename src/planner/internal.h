@@ -76,7 +76,6 @@ extern bool implied_range(PlannerInfo *root, Index relid, Expr *qual,
 extern bool add_limits(PlannerInfo *root, Range *range);
 
 /* pruning.c */
-extern bool planning_no_cursor;
 extern Var *simple_partition_key(PlannerInfo *root, RelOptInfo *rel);
 extern bool may_prune_when_run(PlannerInfo *root, RelOptInfo *rel);
 extern void lend_constant_ranges(PlannerInfo *root, RelOptInfo *rel);

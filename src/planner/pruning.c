@@ -22,12 +22,10 @@
 #include "partitioning/partdesc.h"
 
 #include "planner/internal.h"
+#include "util/planning.h"
 
 /* Marks a lent qual.  No qual of the query's has this level. */
 #define LENT_SECURITY_LEVEL PG_UINT32_MAX
-
-/* Is the statement that is being planned known not to be a cursor? */
-bool planning_no_cursor = false;
 
 /* The key, if the query names the table itself and it has one level and one plain key column. */
 Var *
@@ -82,7 +80,7 @@ may_be_cursor(PlannerInfo *root)
 		return false;
 	if (root->parse->rowMarks != NIL)
 		return true;
-	return !planning_no_cursor && !root->glob->parallelModeOK &&
+	return !planning.is_no_cursor && !root->glob->parallelModeOK &&
 		   (root->tuple_fraction > 0 || cursor_tuple_fraction >= 1);
 }
 
