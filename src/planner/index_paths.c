@@ -13,7 +13,6 @@
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "optimizer/restrictinfo.h"
-#include "utils/selfuncs.h"
 
 #include "planner/internal.h"
 
@@ -70,27 +69,45 @@ add_to_loans(List *loans, RestrictInfo *written, const Range *range)
 	return loans;
 }
 
-/* Returns false if the user may not call all that it takes. */
-static bool
-complete_loan(PlannerInfo *root, Loan *loan)
+/* Lends the ends of a time's range, less those that a partition's rows will always pass. */
+static List *
+ends_to_lend(PlannerInfo *root, RelOptInfo *rel, Range *range, RestrictInfo *model)
 {
-	Range *range = &loan->range;
-	int bounds = list_length(range->quals);
+	List *lent = NIL;
 	ListCell *cell;
 
-	if (range->time.call != NULL && !add_limits(root, range))
-		return false;
-	loan->lent = restrictinfos_like(root, range->quals, linitial(loan->written));
-	loan->rest = restrictinfos_like(root, range->rest, linitial(loan->written));
+	foreach (cell, range->quals)
+	{
+		OpExpr *end = lfirst(cell);
+		PassingRows rows = rows_that_pass(root, rel, range->column, end);
 
-	/*
-	 * To estimate a limit, the planner would read every partition's index. That
-	 * pays only beside an upper bound, where old serial keys can be most of the rows.
-	 */
-	for (int i = bounds; !range->has_upper && i < list_length(loan->lent); i++)
-		list_nth_node(RestrictInfo, loan->lent, i)->norm_selec =
-			nulltestsel(root, IS_NOT_NULL, (Node *) range->column, 0,
-						JOIN_INNER, NULL);
+		if (rows == ALL_ROWS && IsA(lsecond(end->args), Const))
+			continue;
+		lent = lappend(lent, restrictinfo_like(root, (Expr *) end, model));
+		if (rows != SOME_ROWS)
+			llast_node(RestrictInfo, lent)->norm_selec = rows == ALL_ROWS;
+	}
+	if (lent == NIL)
+		return list_make1(
+			restrictinfo_like(root, not_null((Expr *) range->column), model));
+	return lent;
+}
+
+/* Returns false if the user may not call all that it takes. */
+static bool
+complete_loan(PlannerInfo *root, RelOptInfo *rel, Loan *loan)
+{
+	Range *range = &loan->range;
+	RestrictInfo *model = linitial(loan->written);
+	ListCell *cell;
+
+	if (range->time.call == NULL)
+		loan->lent = restrictinfos_like(root, range->quals, model);
+	else if (add_limits(root, range))
+		loan->lent = ends_to_lend(root, rel, range, model);
+	else
+		return false;
+	loan->rest = restrictinfos_like(root, range->rest, model);
 
 	/*
 	 * The planner charges far too little for rounding a time.  It would prefer
@@ -123,7 +140,7 @@ find_loans(PlannerInfo *root, RelOptInfo *rel)
 	}
 	foreach (cell, loans)
 	{
-		if (!complete_loan(root, lfirst(cell)))
+		if (!complete_loan(root, rel, lfirst(cell)))
 			return NIL;
 	}
 	return loans;

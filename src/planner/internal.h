@@ -37,6 +37,13 @@ typedef struct Range
 	bool has_upper;
 } Range;
 
+typedef enum PassingRows
+{
+	NO_ROWS,
+	SOME_ROWS, /* or we cannot tell */
+	ALL_ROWS
+} PassingRows;
+
 /* The partitioned table, inheritance parent or UNION ALL above it, or NULL. */
 static inline RelOptInfo *
 parent_of(PlannerInfo *root, RelOptInfo *rel)
@@ -59,6 +66,7 @@ extern bool sorts_as_uuid(Oid type);
 extern bool may_execute(Oid function);
 extern bool plan_may_call(PlannerInfo *root, Oid function);
 extern Expr *relabel(Expr *expr, Oid type);
+extern Expr *not_null(Expr *expr);
 extern Oid column_operator(PlannerInfo *root, Var *column, int strategy);
 extern Expr *compare_column(PlannerInfo *root, Var *column, int strategy,
 							Expr *value);
@@ -74,6 +82,10 @@ extern bool may_imply_range(Expr *operand, Index relid);
 extern bool implied_range(PlannerInfo *root, Index relid, Expr *qual,
 						  Range *range);
 extern bool add_limits(PlannerInfo *root, Range *range);
+
+/* partition_bounds.c */
+extern PassingRows rows_that_pass(PlannerInfo *root, RelOptInfo *rel,
+								  Var *column, OpExpr *qual);
 
 /* pruning.c */
 extern Var *simple_partition_key(PlannerInfo *root, RelOptInfo *rel);

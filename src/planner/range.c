@@ -14,6 +14,7 @@
 #include "parser/parse_coerce.h"
 #include "utils/lsyscache.h"
 
+#include "format/bits128.h"
 #include "format/snowflake/layout.h"
 #include "planner/internal.h"
 #include "util/unix_time.h"
@@ -50,17 +51,6 @@ add_end(PlannerInfo *root, Range *range, bool upper, Expr *bound)
 {
 	return add_qual(range, compare_column(root, range->column,
 										  strategy_toward(upper, false), bound));
-}
-
-static Expr *
-not_null(Expr *expr)
-{
-	NullTest *test = makeNode(NullTest);
-
-	test->arg = expr;
-	test->nulltesttype = IS_NOT_NULL;
-	test->location = -1;
-	return (Expr *) test;
 }
 
 /* Begins the range of a qual that is strict in the operand. */
@@ -184,10 +174,6 @@ range_of_comparison(PlannerInfo *root, Index relid, OpExpr *qual, bool commuted,
 {
 	Expr *operand = list_nth(qual->args, commuted);
 	Expr *value = list_nth(qual->args, !commuted);
-
-	/* Most comparisons of most queries end here. */
-	if (!IsA(operand, FuncExpr) && !IsA(operand, RelabelType))
-		return false;
 
 	if (match_time(root, relid, operand, range))
 	{
@@ -327,10 +313,16 @@ int64_const(Oid type, int64 value)
 static bool
 add_limit(PlannerInfo *root, Range *range, bool upper)
 {
+	static const Bits128 last_timed_flake = {END_UNIX_MS - 1, PG_UINT64_MAX};
 	const Layout *layout = constant_layout(llast(range->time.call->args));
 	IdTime time = range->time;
 
 	/* The usual cases are quick, since this runs for each partition. */
+	if (exprType(linitial(time.call->args)) != INT8OID)
+		return add_end(root, range, true,
+					   (Expr *) makeConst(UUIDOID, -1, InvalidOid, UUID_LEN,
+										  bits_to_datum(last_timed_flake),
+										  false, false));
 	if (layout != NULL && !upper)
 		return add_end(root, range, false,
 					   int64_const(INT8OID, layout_first_id(layout)));
@@ -354,13 +346,8 @@ add_limits(PlannerInfo *root, Range *range)
 {
 	const Decoder *decoder = range->time.decoder;
 
-	if ((!range->has_lower && decoder->null_below &&
-		 !add_limit(root, range, false)) ||
-		(!range->has_upper && decoder->null_above && !add_limit(root, range, true)))
-		return false;
-
-	/* "time IS NOT NULL" leaves nothing else if every ID has a time. */
-	if (range->quals == NIL)
-		add_qual(range, not_null((Expr *) range->column));
-	return true;
+	return (range->has_lower || !decoder->null_below ||
+			add_limit(root, range, false)) &&
+		   (range->has_upper || !decoder->null_above ||
+			add_limit(root, range, true));
 }

@@ -86,6 +86,41 @@ SET LOCAL enable_bitmapscan = off;
 SELECT plan ~ 'id >=' FROM plan_of('SELECT FROM simple WHERE ' || :'late') AS plan;
 COMMIT;
 
+-- A partition's bounds answer for an end of the range that lies in another: it is left out if constant, and else needs no statistics.
+CREATE TABLE spans (LIKE week) PARTITION BY RANGE (id);
+CREATE TABLE spans_1 PARTITION OF spans FOR VALUES FROM (MINVALUE) TO (day(1));
+CREATE TABLE spans_2 (id bigint, tenant int);
+ALTER TABLE spans ATTACH PARTITION spans_2 FOR VALUES FROM (day(1)) TO (day(2) + 1);
+CREATE TABLE spans_3 PARTITION OF spans FOR VALUES FROM (day(3)) TO (day(4)) PARTITION BY RANGE (id);
+CREATE TABLE spans_3_all PARTITION OF spans_3 FOR VALUES FROM (day(3)) TO (MAXVALUE);
+CREATE TABLE spans_4 PARTITION OF spans FOR VALUES FROM (day(4)) TO (day(6));
+CREATE TABLE spans_rest PARTITION OF spans DEFAULT;
+CREATE INDEX ON spans (id);
+INSERT INTO spans SELECT tenant, id + step FROM week, generate_series(-1, 1) AS step UNION ALL VALUES (1, 5), (1, NULL);
+CREATE FUNCTION scans_of(condition text) RETURNS TABLE (name text, ends text, rows int) LANGUAGE plpgsql SET enable_bitmapscan = off AS $$
+DECLARE
+	plan jsonb;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT json) SELECT tenant FROM spans WHERE ' || condition INTO plan;
+	RETURN QUERY SELECT scan->>'Relation Name', ARRAY(SELECT (regexp_matches(scan->>'Index Cond', 'id [<>]=', 'g'))[1])::text,
+		(scan->>'Plan Rows')::numeric::int
+	FROM jsonb_path_query(plan, 'strict $.** ? (exists(@."Index Name"))') AS scan;
+END
+$$;
+SELECT name, ends FROM scans_of($$snowflake_time(id) BETWEEN '2025-01-01' AND '2025-01-05'$$);
+SELECT name, ends, CASE WHEN name IN ('spans_1', 'spans_2') THEN rows = 1 WHEN name = 'spans_4' THEN rows > 1000 END
+FROM scans_of($$snowflake_time(id) >= date '2025-01-04'$$);
+SELECT count(*), count(*) FILTER (WHERE wrong)
+FROM generate_series(0, 7) AS n, unnest('{<, <=, =, >=, >}'::text[]) AS operator, unnest('{timestamptz, date}'::text[]) AS type,
+	try('spans', 'sum(id)', format('snowflake_time(id) %s %s %L', operator, type, date '2025-01-01' + n));
+
+-- A saved plan keeps an end that can move.
+PREPARE since AS SELECT count(*) FROM spans WHERE snowflake_time(id) >= current_setting('regress.since')::timestamptz;
+SET regress.since = '2025-01-01';
+EXECUTE since;
+SET regress.since = '2025-01-06';
+EXECUTE since;
+
 -- Only a qual that can remove the table's own rows prunes it.
 CREATE TABLE wanted AS SELECT timestamptz '2025-01-04' AS at, 1 AS one, 3 AS three, day(0) AS early, day(6) AS late;
 ANALYZE wanted;

@@ -1,0 +1,67 @@
+/*
+ * partition_bounds.c
+ *		What a partition's bounds say about an end of a range of IDs.
+ *
+ * An end lies within one partition at most.  Each of the others passes it with
+ * all its rows or with none, which the planner would find out from its index.
+ */
+#include "postgres.h"
+
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "partitioning/partbounds.h"
+#include "utils/lsyscache.h"
+
+#include "planner/internal.h"
+
+/* Is the parent partitioned by ranges of this column alone? */
+static bool
+is_range_key(PlannerInfo *root, RelOptInfo *parent, Var *column)
+{
+	const AppendRelInfo *member = root->append_rel_array[column->varno];
+	Var *key;
+
+	if (parent->part_scheme == NULL || parent->part_scheme->partnatts != 1 ||
+		parent->part_scheme->strategy != PARTITION_STRATEGY_RANGE)
+		return false;
+	key = linitial(parent->partexprs[0]);
+	return IsA(key, Var) &&
+		   equal(list_nth(member->translated_vars, key->varattno - 1), column);
+}
+
+/* The qual must be "column >= value" or "column <= value". */
+PassingRows
+rows_that_pass(PlannerInfo *root, RelOptInfo *rel, Var *column, OpExpr *qual)
+{
+	RelOptInfo *parent = parent_of(root, rel);
+	PartitionScheme scheme;
+	PartitionBoundInfo bounds;
+	Const *value;
+	int strategy;
+	int holder;
+	bool is_equal;
+
+	if (parent == NULL || !is_range_key(root, parent, column))
+		return SOME_ROWS;
+	scheme = parent->part_scheme;
+	bounds = parent->boundinfo;
+	strategy = get_op_opfamily_strategy(qual->opno, scheme->partopfamily[0]);
+	value = (Const *) estimate_expression_value(root, lsecond(qual->args));
+	if (strategy == InvalidStrategy || !IsA(value, Const) || value->constisnull)
+		return SOME_ROWS;
+
+	/* The bounds cut the IDs into spans, each of which is a partition or a gap. */
+	holder = partition_range_datum_bsearch(scheme->partsupfunc,
+										   scheme->partcollation, bounds, 1,
+										   &value->constvalue, &is_equal) +
+			 1;
+	for (int span = 0; span < bounds->nindexes; span++)
+	{
+		if (span != holder && bounds->indexes[span] >= 0 &&
+			parent->part_rels[bounds->indexes[span]] == rel)
+			return (span > holder) == (strategy == BTGreaterEqualStrategyNumber)
+					   ? ALL_ROWS
+					   : NO_ROWS;
+	}
+	return SOME_ROWS;
+}
