@@ -13,7 +13,6 @@
 #include "windowapi.h"
 
 #include "format/snowflake/snowflake.h"
-#include "util/unix_time.h"
 
 /* The previous row of a window partition.  It starts out as zeros. */
 typedef struct Backfill
@@ -63,30 +62,6 @@ check_follows(const Backfill *last, TimestampTz time, int worker,
 	}
 }
 
-/* Rows come oldest first, so an epoch that suits this one suits the rest. */
-static void
-check_not_too_old(const Layout *layout, TimestampTz time)
-{
-	struct pg_tm tm;
-	fsec_t fsec;
-	char *fields;
-	char *epoch;
-
-	if (unix_ms_from_timestamp(time) >= layout_starts_ms(layout) ||
-		TIMESTAMP_NOT_FINITE(time) ||
-		timestamp2tm(time, NULL, &tm, &fsec, NULL, NULL) != 0)
-		return;
-
-	fields = pstrdup(layout_text(layout));
-	if ((epoch = strstr(fields, ",epoch=")) != NULL)
-		*epoch = '\0';
-	ereport(ERROR,
-			errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
-			errmsg("layout \"%s\" has not begun at %s", layout_text(layout), timestamptz_to_str(time)),
-			errhint("Use a layout with an earlier epoch, such as '%s,epoch=%04d-01-01', here and in the column's default.",
-					fields, tm.tm_year));
-}
-
 /* Moves to the first free ID in the given tick or after it. */
 static void
 advance(Backfill *last, const Layout *layout, int64 ticks)
@@ -126,7 +101,6 @@ idgen_snowflake_backfill(PG_FUNCTION_ARGS)
 	snowflake_check_fits(layout, FIELD_WORKER, worker);
 	if (last->started)
 		check_follows(last, time, worker, layout);
-	check_not_too_old(layout, time);
 	advance(last, layout, snowflake_tick_of(layout, time));
 
 	last->started = true;

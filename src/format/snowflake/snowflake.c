@@ -52,6 +52,23 @@ snowflake_report_field_overflow(const Layout *layout, LayoutField field,
 			errhint("%s", hint));
 }
 
+/* The example begins with a year, and a week early, since js53 has no IDs in its first. */
+static int
+hint_at_earlier_epoch(const Layout *layout, TimestampTz time)
+{
+	const char *text = layout_text(layout);
+	const char *epoch = strstr(text, ",epoch=");
+	struct pg_tm tm;
+	fsec_t fsec;
+
+	if (TIMESTAMP_NOT_FINITE(time) ||
+		timestamp2tm(time - 7 * USECS_PER_DAY, NULL, &tm, &fsec, NULL, NULL) != 0 ||
+		tm.tm_year < 1)
+		return errhint("Check the time, or use a layout with an earlier epoch.");
+	return errhint("Check the time, or give all IDs of the column a layout with an earlier epoch, such as '%s,epoch=%04d-01-01'.",
+				   epoch ? pnstrdup(text, epoch - text) : text, tm.tm_year);
+}
+
 /* Reports a time outside the layout's span. */
 void
 snowflake_report_time(const Layout *layout, TimestampTz time)
@@ -68,7 +85,7 @@ snowflake_report_time(const Layout *layout, TimestampTz time)
 			errdetail("The layout holds times from %s until %s.",
 					  unix_ms_to_cstring(layout_starts_ms(layout)),
 					  unix_ms_to_cstring(layout_ends_ms(layout))),
-			early ? errhint("Check the time, or use a layout with an earlier epoch.")
+			early ? hint_at_earlier_epoch(layout, time)
 				  : errhint("Check the time, or use a layout with more time bits, a longer tick or a later epoch."));
 }
 
