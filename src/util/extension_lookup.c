@@ -12,7 +12,6 @@
 #include "catalog/dependency.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_extension.h"
-#include "catalog/pg_language.h"
 #include "catalog/pg_proc.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
@@ -105,39 +104,19 @@ extension_setval(Oid sequence, int64 value)
 }
 
 /*
- * The name of a decoder or a bound, or "" for any other function.  Anyone can
- * use our names, but only a superuser can give a function our support function.
+ * The name of a function that has this support function, or "" for any other.
+ * Anyone can use our names, and the extension's owner can add members to it,
+ * but only a superuser can give a function a support function.
  */
 const char *
-decoder_name(Oid function)
+supported_name(Oid function, const char *support_name)
 {
 	Oid support = get_func_support(function);
 
 	if (support < FirstNormalObjectId ||
-		strcmp(get_func_name(support), "idgen_decoder_support") != 0)
+		strcmp(get_func_name(support), support_name) != 0)
 		return "";
 	return get_func_name(function);
-}
-
-/*
- * Is this one of idgen's functions in C?  Being a member of the extension
- * proves nothing by itself, since its owner can add any function of their own.
- */
-bool
-is_idgen_c_function(Oid function)
-{
-	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
-	Oid extension;
-	Oid schema;
-	bool is_c;
-
-	if (!HeapTupleIsValid(tuple))
-		return false;
-	is_c = ((Form_pg_proc) GETSTRUCT(tuple))->prolang == ClanguageId;
-	ReleaseSysCache(tuple);
-
-	return is_c && find_extension(&extension, &schema, NULL) &&
-		   getExtensionOfObject(ProcedureRelationId, function) == extension;
 }
 
 /* The function that has exactly these types, or InvalidOid. */

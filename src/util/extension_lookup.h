@@ -8,9 +8,12 @@
 extern const char *extension_version(void);
 extern Oid extension_sequence(const char *name);
 extern void extension_setval(Oid sequence, int64 value);
-extern const char *decoder_name(Oid function);
-extern bool is_idgen_c_function(Oid function);
+extern const char *supported_name(Oid function, const char *support_name);
 extern Oid function_in_schema(Oid schema, const char *name, int nargs,
 							  const Oid *types);
+
+/* The bounds count as decoders. */
+#define decoder_name(function) supported_name(function, "idgen_decoder_support")
+#define generator_name(function) supported_name(function, "idgen_copy_support")
 
 #endif /* IDGEN_EXTENSION_LOOKUP_H */

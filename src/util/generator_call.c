@@ -7,7 +7,7 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_proc.h"
+#include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -46,16 +46,6 @@ generator_named(const char *name)
 	return NULL;
 }
 
-/* Returns NULL for any other function, even one that is named like ours. */
-static const GeneratorName *
-identify_generator(Oid function)
-{
-	const char *name = get_func_name(function);
-	const GeneratorName *generator = name != NULL ? generator_named(name) : NULL;
-
-	return generator != NULL && is_idgen_c_function(function) ? generator : NULL;
-}
-
 static bool
 generator_call_walker(Node *node, void *context)
 {
@@ -66,7 +56,7 @@ generator_call_walker(Node *node, void *context)
 	if (IsA(node, FuncExpr))
 	{
 		found->call = (FuncExpr *) node;
-		found->generator = identify_generator(found->call->funcid);
+		found->generator = generator_named(generator_name(found->call->funcid));
 		if (found->generator != NULL)
 			return true;
 	}
@@ -149,7 +139,8 @@ read_cast_text(Node *argument)
 	Oid ioparam;
 	Datum value;
 
-	if (!IsA(argument, CoerceViaIO))
+	/* Our functions take no other type that is not built in. */
+	if (!IsA(argument, CoerceViaIO) || exprType(argument) < FirstNormalObjectId)
 		return argument;
 	source = (Node *) ((CoerceViaIO *) argument)->arg;
 	while (IsA(source, RelabelType))
@@ -160,8 +151,7 @@ read_cast_text(Node *argument)
 
 	type = exprType(argument);
 	getTypeInputInfo(type, &function, &ioparam);
-	if (!is_idgen_c_function(function) ||
-		!try_input(function, ioparam,
+	if (!try_input(function, ioparam,
 				   TextDatumGetCString(((Const *) source)->constvalue), &value))
 		return argument;
 	return (Node *) makeConst(type, -1, InvalidOid, get_typlen(type), value,
