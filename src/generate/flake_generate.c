@@ -13,7 +13,7 @@
 #include "worker/worker_id.h"
 
 static Bits128
-next_flake(const macaddr *worker)
+next_flake(uint64 worker)
 {
 	static Generator generator = {.unit = TICK_1MS,
 								  .sequence_bits = FLAKE_SEQUENCE_BITS,
@@ -26,14 +26,14 @@ next_flake(const macaddr *worker)
 	/* A flake holds every time that the generator accepts from the clock. */
 	if (unlikely(!generator_next(&generator, 1, &stamp)))
 		elog(ERROR, "time does not fit a flake");
-	return flake_pack(stamp.tick, mac_to_number(worker), stamp.sequence);
+	return flake_pack(stamp.tick, worker, stamp.sequence);
 }
 
 SQL_FUNCTION(idgen_flake_generate);
 Datum
 idgen_flake_generate(PG_FUNCTION_ARGS)
 {
-	macaddr worker;
+	uint64 worker;
 	uint32 generation;
 	Bits128 flake;
 
@@ -44,7 +44,7 @@ idgen_flake_generate(PG_FUNCTION_ARGS)
 	{
 		generation = my_reservation.generation;
 		(void) flake_worker_find(&worker, false);
-		flake = next_flake(&worker);
+		flake = next_flake(worker);
 	} while (unlikely(generation != my_reservation.generation));
 	PG_RETURN_BITS(flake);
 }
@@ -55,5 +55,5 @@ idgen_flake_generate_worker(PG_FUNCTION_ARGS)
 {
 	check_can_generate(fcinfo);
 	require_argument(fcinfo, 0, "worker");
-	PG_RETURN_BITS(next_flake(PG_GETARG_MACADDR_P(0)));
+	PG_RETURN_BITS(next_flake(mac_to_number(PG_GETARG_MACADDR_P(0))));
 }

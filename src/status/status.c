@@ -9,13 +9,14 @@
 
 #include "compat.h"
 
+#include "catalog/objectaddress.h"
 #include "catalog/pg_type.h"
 #include "utils/array.h"
-#include "utils/builtins.h"
 
 #include "engine/counters.h"
 #include "engine/reservation.h"
 #include "util/fmgr_util.h"
+#include "util/mac.h"
 #include "util/unix_time.h"
 #include "worker/worker_id.h"
 
@@ -69,11 +70,12 @@ idgen_status_row(PG_FUNCTION_ARGS)
 				  event_total(EVENT_RESERVATION_WAIT) +
 				  event_total(EVENT_ADVANCE_WAIT);
 	TimestampTz error_at = (TimestampTz) pg_atomic_read_u64(&errors->last_at);
-	macaddr flake_worker;
+	uint64 flake_worker = 0;
+	bool has_flake_worker = flake_worker_find(&flake_worker, true);
 	Datum values[NUM_COLUMNS] = {
 		[WORKER_ID] = Int32GetDatum(idgen_worker_id),
 		[DATACENTER_ID] = Int32GetDatum(idgen_datacenter_id),
-		[FLAKE_WORKER] = MacaddrPGetDatum(&flake_worker),
+		[FLAKE_WORKER] = mac_number_to_datum(flake_worker),
 		[RESERVED_UNTIL] = TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
 		[CLOCK_LEAD] = IntervalPGetDatum(interval_from_ms(Max(lead_ms, 0))),
 		[WAITS] = Int64GetDatum(waits),
@@ -82,7 +84,7 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	};
 	bool nulls[NUM_COLUMNS] = {
 		[WORKER_ID] = idgen_worker_id == WORKER_UNSET,
-		[FLAKE_WORKER] = !flake_worker_find(&flake_worker, true),
+		[FLAKE_WORKER] = !has_flake_worker,
 		[RESERVED_UNTIL] = reserved_ms == 0,
 		[LAST_CLOCK_ERROR_AT] = error_at == 0,
 	};
@@ -94,18 +96,17 @@ SQL_FUNCTION(idgen_event_totals);
 Datum
 idgen_event_totals(PG_FUNCTION_ARGS)
 {
-	Datum names[NUM_EVENTS];
+	List *names = NIL;
 	Datum totals[NUM_EVENTS];
 	Datum values[2];
 	bool nulls[2] = {0};
 
 	for (Event event = 0; event < NUM_EVENTS; event++)
 	{
-		names[event] = CStringGetTextDatum(event_names[event]);
+		names = lappend(names, (void *) event_names[event]);
 		totals[event] = Int64GetDatum(event_total(event));
 	}
-	values[0] = PointerGetDatum(
-		construct_array(names, NUM_EVENTS, TEXTOID, -1, false, TYPALIGN_INT));
+	values[0] = PointerGetDatum(strlist_to_textarray(names));
 	values[1] = PointerGetDatum(construct_array(totals, NUM_EVENTS, INT8OID,
 												sizeof(int64), FLOAT8PASSBYVAL,
 												TYPALIGN_DOUBLE));

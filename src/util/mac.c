@@ -36,13 +36,18 @@ link_address(const struct sockaddr *address)
 	return 0;
 }
 
-/* The first address that a maker assigned, else the first of any, else 0. */
-static uint64
-best_address(void)
+/*
+ * The first address that a maker assigned, else the first of any, else 0.  A
+ * backend keeps the one it has found.
+ */
+uint64
+host_mac(void)
 {
+	static uint64 best = 0;
 	struct ifaddrs *interfaces;
-	uint64 best = 0;
 
+	if (best != 0)
+		return best;
 	if (getifaddrs(&interfaces) != 0)
 	{
 		ereport(LOG,
@@ -59,16 +64,4 @@ best_address(void)
 	}
 	freeifaddrs(interfaces);
 	return best;
-}
-
-/* Returns false if the host has none.  A backend keeps the one it has found. */
-bool
-host_mac(macaddr *address)
-{
-	static uint64 found;
-
-	if (found == 0)
-		found = best_address();
-	*address = mac_from_number(found);
-	return found != 0;
 }

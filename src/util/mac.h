@@ -12,7 +12,7 @@
 /* No network card has this bit set, so it marks an address as made up. */
 #define MAC_MULTICAST (UINT64CONST(1) << 40)
 
-extern bool host_mac(macaddr *address);
+extern uint64 host_mac(void);
 
 static inline uint64
 mac_to_number(const macaddr *mac)
@@ -22,19 +22,13 @@ mac_to_number(const macaddr *mac)
 }
 
 /* Takes the low 48 bits. */
-static inline macaddr
-mac_from_number(uint64 number)
-{
-	return (macaddr){number >> 40, number >> 32, number >> 24,
-					 number >> 16, number >> 8,	 number};
-}
-
 static inline Datum
 mac_number_to_datum(uint64 number)
 {
 	macaddr *result = palloc(sizeof(macaddr));
 
-	*result = mac_from_number(number);
+	*result = (macaddr){number >> 40, number >> 32, number >> 24,
+						number >> 16, number >> 8,	number};
 	return MacaddrPGetDatum(result);
 }
 

@@ -8,8 +8,6 @@
  */
 #include "postgres.h"
 
-#include "compat.h"
-
 #include "utils/builtins.h"
 
 #include "runtime/events.h"
@@ -56,29 +54,28 @@ random_worker(void)
 }
 
 static bool
-choose_worker(macaddr *worker)
+choose_worker(uint64 *worker)
 {
 	if (idgen_flake_worker_setting.source == FLAKE_WORKER_MAC)
-		return host_mac(worker);
+		return (*worker = host_mac()) != 0;
 
 	if (idgen_flake_worker_setting.source == FLAKE_WORKER_ADDRESS)
-		*worker = idgen_flake_worker_setting.address;
+		*worker = mac_to_number(&idgen_flake_worker_setting.address);
 	else if (idgen_flake_worker_setting.source == FLAKE_WORKER_RANDOM ||
 			 idgen_worker_id == WORKER_UNSET)
-		*worker = mac_from_number(random_worker());
+		*worker = random_worker();
 	else if (idgen_worker_id > AUTO_MAX_WORKER ||
 			 idgen_datacenter_id > AUTO_MAX_DATACENTER)
 		return false;
 	else
-		*worker = mac_from_number(
-			AUTO_PREFIX | (uint64) idgen_datacenter_id << AUTO_WORKER_BITS |
-			idgen_worker_id);
+		*worker = AUTO_PREFIX | (uint64) idgen_datacenter_id << AUTO_WORKER_BITS |
+				  idgen_worker_id;
 	return true;
 }
 
 /* Fails, or returns false, if the settings give none.  Works on a standby. */
 bool
-flake_worker_find(macaddr *worker, bool missing_ok)
+flake_worker_find(uint64 *worker, bool missing_ok)
 {
 	if (likely(choose_worker(worker)))
 		return true;

@@ -35,7 +35,7 @@ extern WorkerSource worker_source(void);
 extern WorkerView worker_view_for(const Layout *layout, int64 id_ms);
 extern int derived_worker(const Layout *layout, uint32 resets, bool missing_ok);
 extern int timeline_turn(void);
-extern bool flake_worker_find(macaddr *worker, bool missing_ok);
+extern bool flake_worker_find(uint64 *worker, bool missing_ok);
 extern void flake_worker_forget_random(void);
 
 /*
