@@ -52,16 +52,6 @@ $$;
 COMMENT ON FUNCTION idgen_free_name(pg_catalog.regclass, pg_catalog.text) IS
 	'internal: a name that is free in a relation''s schema, made of its name and a suffix';
 
-CREATE FUNCTION idgen_partition_ids(relation pg_catalog.regclass)
-	RETURNS TABLE (partition pg_catalog.regclass, ids pg_catalog.int8range)
-	LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
-AS $$
-	SELECT partition, CASE WHEN ids IS NOT NULL THEN int8range(lower(ids)::bigint, upper(ids)::bigint) END
-	FROM @extschema@.idgen_partition_ranges(relation, 'bigint'::regtype)
-$$;
-COMMENT ON FUNCTION idgen_partition_ids(pg_catalog.regclass) IS
-	'internal: idgen_partition_ranges for a key of integers';
-
 -- pg_depend has the index on the referenced column that pg_constraint lacks.
 CREATE FUNCTION idgen_referring_columns(key_table pg_catalog.regclass, key_attnum smallint)
 	RETURNS TABLE (relation pg_catalog.regclass, attnum smallint)

@@ -84,14 +84,15 @@ CREATE FUNCTION idgen_convert_warn_of_partitions(columns idgen_convert_column[],
 	LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-	first_id CONSTANT bigint := @extschema@.snowflake_min(clock_timestamp(), layout);
+	first_id CONSTANT numeric := @extschema@.snowflake_min(clock_timestamp(), layout);
 	lacking regclass;
 BEGIN
 	-- Not an error: idgen_create_partitions() needs the new default.
 	FOR lacking IN
 		SELECT relation FROM unnest(columns) AS linked
 		WHERE CASE WHEN EXISTS (SELECT FROM @extschema@.idgen_range_key(relation) WHERE attnum = linked.attnum)
-			THEN NOT EXISTS (SELECT FROM @extschema@.idgen_partition_ids(relation) WHERE ids IS NULL OR ids @> first_id) END
+			THEN NOT EXISTS (
+				SELECT FROM @extschema@.idgen_partition_ranges(relation, 'bigint'::regtype) WHERE ids IS NULL OR ids @> first_id) END
 			AND (NOT is_inherited OR NOT EXISTS (
 				SELECT FROM @extschema@.idgen_range_key(pg_partition_root(relation)) WHERE column_name = linked.column_name))
 	LOOP
