@@ -11,8 +11,6 @@
  */
 #include "postgres.h"
 
-#include "compat.h"
-
 #include "access/genam.h"
 #include "access/heapam.h"
 #include "access/xact.h"

@@ -31,7 +31,6 @@
 #include "parser/parse_utilcmd.h"
 #include "storage/bufmgr.h"
 #include "tcop/tcopprot.h"
-#include "tcop/utility.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"

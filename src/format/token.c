@@ -46,15 +46,6 @@ typedef struct TokenCiphers
 	char prefix[MAX_PREFIX_BYTES];
 } TokenCiphers;
 
-/*
- * Deriving the ciphers costs many times what a token does, so a call site keeps
- * in fn_extra the last ones for each position in its list of keys.
- */
-typedef struct CipherCache
-{
-	TokenCiphers *by_position[MAX_KEYS];
-} CipherCache;
-
 static void
 check_key_size(Datum key)
 {
@@ -94,22 +85,27 @@ derive_ciphers(const char *key, size_t key_size, Prefix prefix,
 	memcpy(ciphers->prefix, prefix.start, prefix.length);
 }
 
-/* The key's size must have been checked. */
+/*
+ * Deriving the ciphers costs many times what a token does, so a call site keeps
+ * in fn_extra the last ones for each position in its list of keys.  The key's
+ * size must have been checked.
+ */
 static const TokenCiphers *
 get_ciphers(FmgrInfo *call_site, int position, Datum key_datum, Prefix prefix)
 {
 	const bytea *key = DatumGetByteaPP(key_datum);
 	size_t key_size = VARSIZE_ANY_EXHDR(key);
-	CipherCache *cache = call_site->fn_extra;
+	TokenCiphers **by_position = call_site->fn_extra;
 	TokenCiphers *ciphers;
 
-	if (cache == NULL)
-		cache = call_site->fn_extra = MemoryContextAllocZero(call_site->fn_mcxt,
-															 sizeof(CipherCache));
-	if (cache->by_position[position] == NULL)
-		cache->by_position[position] =
-			MemoryContextAllocZero(call_site->fn_mcxt, sizeof(TokenCiphers));
-	ciphers = cache->by_position[position];
+	if (by_position == NULL)
+		by_position = call_site->fn_extra =
+			MemoryContextAllocZero(call_site->fn_mcxt,
+								   MAX_KEYS * sizeof(TokenCiphers *));
+	if (by_position[position] == NULL)
+		by_position[position] = MemoryContextAllocZero(call_site->fn_mcxt,
+													   sizeof(TokenCiphers));
+	ciphers = by_position[position];
 
 	if (ciphers->key_size != key_size ||
 		memcmp(ciphers->key, VARDATA_ANY(key), key_size) != 0 ||

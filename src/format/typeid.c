@@ -10,8 +10,6 @@
 
 #include "compat.h"
 
-#include "utils/builtins.h"
-
 #include "format/radix.h"
 #include "format/typeid.h"
 #include "util/input_text.h"

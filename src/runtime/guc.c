@@ -106,17 +106,6 @@ static bool awaits_reset_value;
 
 static uint32 discarded_settings;
 
-/* The position of a word in a list, or that of the NULL which ends the list. */
-static int
-find_word(const char *const *words, const char *text)
-{
-	int position = 0;
-
-	while (words[position] != NULL && pg_strcasecmp(words[position], text) != 0)
-		position++;
-	return position;
-}
-
 /* macaddr_in will not do: it throws, which a check hook must not. */
 static bool
 read_address(const char *text, macaddr *address)

@@ -80,6 +80,17 @@ input_from_cstring(const char *value)
 	return oversized_input(excerpt(value, MAX_INPUT_BYTES), size);
 }
 
+/* The position of a word in a list, or that of the NULL which ends the list. */
+int
+find_word(const char *const *words, const char *text)
+{
+	int position = 0;
+
+	while (words[position] != NULL && pg_strcasecmp(words[position], text) != 0)
+		position++;
+	return position;
+}
+
 /* The usual conversions throw an error for a character that Unicode lacks. */
 static pg_wchar
 convert_to_code_point(const char *character, int length)

@@ -30,6 +30,7 @@ extern InputText input_verbatim(Datum value);
 #define PG_GETARG_INPUT(n) input_from_datum(PG_GETARG_DATUM(n))
 
 extern size_t input_size(Datum value);
+extern int find_word(const char *const *words, const char *text);
 extern const char *find_bad_character(const char *text, const char *allowed);
 
 /* A character of a string in the database's encoding. */

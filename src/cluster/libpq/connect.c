@@ -8,8 +8,6 @@
  */
 #include "postgres.h"
 
-#include "compat.h"
-
 #include "commands/defrem.h"
 #include "lib/stringinfo.h"
 #include "storage/fd.h"

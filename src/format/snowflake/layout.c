@@ -21,7 +21,7 @@
 
 #define TIME_COMES_FIRST "The first field must be \"time\"."
 
-const char *const layout_field_names[NUM_FIELDS] = {
+const char *const layout_field_names[NUM_FIELDS + 1] = {
 	[FIELD_DATACENTER] = "datacenter",
 	[FIELD_WORKER] = "worker",
 	[FIELD_SEQUENCE] = "sequence",

@@ -49,7 +49,7 @@ extern const LayoutPreset layout_presets[];
 #define PG_GETARG_LAYOUT(n) ((const Layout *) PG_GETARG_POINTER(n))
 
 /* layout.c */
-extern const char *const layout_field_names[NUM_FIELDS];
+extern const char *const layout_field_names[NUM_FIELDS + 1]; /* NULL ends it */
 extern const char *layout_add_field(Layout *layout, LayoutField field, int bits);
 extern const char *layout_validate(const Layout *layout);
 extern int layout_order(const Layout *layout, LayoutField fields[NUM_FIELDS]);

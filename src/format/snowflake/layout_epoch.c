@@ -14,6 +14,7 @@
 #include "utils/datetime.h"
 
 #include "format/snowflake/layout.h"
+#include "util/input_text.h"
 #include "util/unix_time.h"
 
 #define DIGITS "0123456789"
@@ -30,14 +31,6 @@ other_meaning(int64 number)
 	if (number >= 900000000 && number <= INT64CONST(9999999999))
 		return "Unix seconds";
 	return NULL;
-}
-
-static bool
-is_one_of(const char *word, const char *const *words)
-{
-	while (*words && strcmp(word, *words) != 0)
-		words++;
-	return *words != NULL;
 }
 
 /* Returns NULL if nothing but the text decides what it means. */
@@ -60,8 +53,8 @@ check_unambiguous(const char *text)
 		has_full_year |= digits == 4;
 
 		/* UTC must come last: the parser reads UTC+8 as eight hours west. */
-		if (letters == 0 || is_one_of(word, clock_words) ||
-			(is_one_of(word, utc_words) && *at == '\0'))
+		if (letters == 0 || clock_words[find_word(clock_words, word)] != NULL ||
+			(utc_words[find_word(utc_words, word)] != NULL && *at == '\0'))
 			continue;
 		if (DecodeSpecial(0, word, &month) != MONTH)
 			return psprintf("The epoch must be a fixed time with at most a numeric offset, and cannot use \"%s\".",

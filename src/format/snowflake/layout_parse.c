@@ -51,12 +51,10 @@ parse_preset(Parser *parser, const char *name)
 static const char *
 parse_field(Layout *layout, const char *name, const char *value)
 {
-	int field = 0;
+	int field = find_word(layout_field_names, name);
 	char *end;
 	long bits = strtol(value, &end, 10);
 
-	while (field < NUM_FIELDS && strcmp(name, layout_field_names[field]) != 0)
-		field++;
 	if (field == NUM_FIELDS)
 		return psprintf("There is no field \"%s\"; the fields are time, datacenter, worker and sequence.",
 						name);

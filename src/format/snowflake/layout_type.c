@@ -10,10 +10,9 @@
 
 #include "compat.h"
 
-#include "catalog/pg_type.h"
+#include "catalog/objectaddress.h"
 #include "common/hashfn.h"
 #include "libpq/pqformat.h"
-#include "utils/array.h"
 #include "utils/builtins.h"
 
 #include "format/snowflake/layout.h"
@@ -144,12 +143,11 @@ SQL_FUNCTION(idgen_layout_presets);
 Datum
 idgen_layout_presets(PG_FUNCTION_ARGS)
 {
-	ArrayBuildState *names = initArrayResult(TEXTOID, CurrentMemoryContext, false);
+	List *names = NIL;
 
 	for (const LayoutPreset *preset = layout_presets; preset->name; preset++)
-		accumArrayResult(names, CStringGetTextDatum(preset->name), false,
-						 TEXTOID, CurrentMemoryContext);
-	return makeArrayResult(names, CurrentMemoryContext);
+		names = lappend(names, (void *) preset->name);
+	PG_RETURN_POINTER(strlist_to_textarray(names));
 }
 
 SQL_FUNCTION(idgen_snowflake_describe);

@@ -9,7 +9,6 @@
 #include "common/cryptohash.h"
 #include "common/sha1.h"
 #include "miscadmin.h"
-#include "utils/builtins.h"
 
 #include "format/uuid/uuid_bits.h"
 #include "util/input_text.h"
