@@ -72,17 +72,6 @@ relabel(Expr *expr, Oid type)
 									 COERCE_EXPLICIT_CAST, -1, false);
 }
 
-Expr *
-not_null(Expr *expr)
-{
-	NullTest *test = makeNode(NullTest);
-
-	test->arg = expr;
-	test->nulltesttype = IS_NOT_NULL;
-	test->location = -1;
-	return (Expr *) test;
-}
-
 /* The operator that the column's indexes know, or InvalidOid if the user may not call it. */
 Oid
 column_operator(PlannerInfo *root, Var *column, int strategy)

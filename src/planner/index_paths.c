@@ -69,30 +69,6 @@ add_to_loans(List *loans, RestrictInfo *written, const Range *range)
 	return loans;
 }
 
-/* Lends the ends of a time's range, less those that a partition's rows will always pass. */
-static List *
-ends_to_lend(PlannerInfo *root, RelOptInfo *rel, Range *range, RestrictInfo *model)
-{
-	List *lent = NIL;
-	ListCell *cell;
-
-	foreach (cell, range->quals)
-	{
-		OpExpr *end = lfirst(cell);
-		PassingRows rows = rows_that_pass(root, rel, range->column, end);
-
-		if (rows == ALL_ROWS && IsA(lsecond(end->args), Const))
-			continue;
-		lent = lappend(lent, restrictinfo_like(root, (Expr *) end, model));
-		if (rows != SOME_ROWS)
-			llast_node(RestrictInfo, lent)->norm_selec = rows == ALL_ROWS;
-	}
-	if (lent == NIL)
-		return list_make1(
-			restrictinfo_like(root, not_null((Expr *) range->column), model));
-	return lent;
-}
-
 /* Returns false if the user may not call all that it takes. */
 static bool
 complete_loan(PlannerInfo *root, RelOptInfo *rel, Loan *loan)
@@ -101,13 +77,12 @@ complete_loan(PlannerInfo *root, RelOptInfo *rel, Loan *loan)
 	RestrictInfo *model = linitial(loan->written);
 	ListCell *cell;
 
-	if (range->time.call == NULL)
-		loan->lent = restrictinfos_like(root, range->quals, model);
-	else if (add_limits(root, range))
-		loan->lent = ends_to_lend(root, rel, range, model);
-	else
+	if (range->time.call != NULL && !add_limits(root, range))
 		return false;
+	loan->lent = restrictinfos_like(root, range->quals, model);
 	loan->rest = restrictinfos_like(root, range->rest, model);
+	foreach (cell, range->time.call != NULL ? loan->lent : NIL)
+		estimate_from_bounds(root, rel, range->column, lfirst(cell));
 
 	/*
 	 * The planner charges far too little for rounding a time.  It would prefer

@@ -37,13 +37,6 @@ typedef struct Range
 	bool has_upper;
 } Range;
 
-typedef enum PassingRows
-{
-	NO_ROWS,
-	SOME_ROWS, /* or we cannot tell */
-	ALL_ROWS
-} PassingRows;
-
 /* The partitioned table, inheritance parent or UNION ALL above it, or NULL. */
 static inline RelOptInfo *
 parent_of(PlannerInfo *root, RelOptInfo *rel)
@@ -66,7 +59,6 @@ extern bool sorts_as_uuid(Oid type);
 extern bool may_execute(Oid function);
 extern bool plan_may_call(PlannerInfo *root, Oid function);
 extern Expr *relabel(Expr *expr, Oid type);
-extern Expr *not_null(Expr *expr);
 extern Oid column_operator(PlannerInfo *root, Var *column, int strategy);
 extern Expr *compare_column(PlannerInfo *root, Var *column, int strategy,
 							Expr *value);
@@ -84,8 +76,8 @@ extern bool implied_range(PlannerInfo *root, Index relid, Expr *qual,
 extern bool add_limits(PlannerInfo *root, Range *range);
 
 /* partition_bounds.c */
-extern PassingRows rows_that_pass(PlannerInfo *root, RelOptInfo *rel,
-								  Var *column, OpExpr *qual);
+extern void estimate_from_bounds(PlannerInfo *root, RelOptInfo *rel,
+								 Var *column, RestrictInfo *end);
 
 /* pruning.c */
 extern Var *simple_partition_key(PlannerInfo *root, RelOptInfo *rel);

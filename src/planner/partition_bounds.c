@@ -4,6 +4,9 @@
  *
  * An end lies within one partition at most.  Each of the others passes it with
  * all its rows or with none, which the planner would find out from its index.
+ *
+ * That is good only for an estimate.  A snapshot from before ATTACH PARTITION
+ * can see rows outside the bounds, so a scan must still test the end.
  */
 #include "postgres.h"
 
@@ -29,11 +32,13 @@ is_range_key(PlannerInfo *root, RelOptInfo *parent, Var *column)
 		   equal(list_nth(member->translated_vars, key->varattno - 1), column);
 }
 
-/* The qual must be "column >= value" or "column <= value". */
-PassingRows
-rows_that_pass(PlannerInfo *root, RelOptInfo *rel, Var *column, OpExpr *qual)
+/* Leaves the estimate to the planner if the end lies within this partition, or we cannot tell. */
+void
+estimate_from_bounds(PlannerInfo *root, RelOptInfo *rel, Var *column,
+					 RestrictInfo *end)
 {
 	RelOptInfo *parent = parent_of(root, rel);
+	OpExpr *qual = (OpExpr *) end->clause;
 	PartitionScheme scheme;
 	PartitionBoundInfo bounds;
 	Const *value;
@@ -41,14 +46,15 @@ rows_that_pass(PlannerInfo *root, RelOptInfo *rel, Var *column, OpExpr *qual)
 	int holder;
 	bool is_equal;
 
-	if (parent == NULL || !is_range_key(root, parent, column))
-		return SOME_ROWS;
+	if (!is_opclause(qual) || parent == NULL ||
+		!is_range_key(root, parent, column))
+		return;
 	scheme = parent->part_scheme;
 	bounds = parent->boundinfo;
 	strategy = get_op_opfamily_strategy(qual->opno, scheme->partopfamily[0]);
 	value = (Const *) estimate_expression_value(root, lsecond(qual->args));
 	if (strategy == InvalidStrategy || !IsA(value, Const) || value->constisnull)
-		return SOME_ROWS;
+		return;
 
 	/* The bounds cut the IDs into spans, each of which is a partition or a gap. */
 	holder = partition_range_datum_bsearch(scheme->partsupfunc,
@@ -59,9 +65,7 @@ rows_that_pass(PlannerInfo *root, RelOptInfo *rel, Var *column, OpExpr *qual)
 	{
 		if (span != holder && bounds->indexes[span] >= 0 &&
 			parent->part_rels[bounds->indexes[span]] == rel)
-			return (span > holder) == (strategy == BTGreaterEqualStrategyNumber)
-					   ? ALL_ROWS
-					   : NO_ROWS;
+			end->norm_selec = (span > holder) ==
+							  (strategy == BTGreaterEqualStrategyNumber);
 	}
-	return SOME_ROWS;
 }

@@ -53,6 +53,17 @@ add_end(PlannerInfo *root, Range *range, bool upper, Expr *bound)
 										  strategy_toward(upper, false), bound));
 }
 
+static Expr *
+not_null(Expr *expr)
+{
+	NullTest *test = makeNode(NullTest);
+
+	test->arg = expr;
+	test->nulltesttype = IS_NOT_NULL;
+	test->location = -1;
+	return (Expr *) test;
+}
+
 /* Begins the range of a qual that is strict in the operand. */
 static bool
 match_time(PlannerInfo *root, Index relid, Expr *operand, Range *range)
@@ -346,8 +357,13 @@ add_limits(PlannerInfo *root, Range *range)
 {
 	const Decoder *decoder = range->time.decoder;
 
-	return (range->has_lower || !decoder->null_below ||
-			add_limit(root, range, false)) &&
-		   (range->has_upper || !decoder->null_above ||
-			add_limit(root, range, true));
+	if ((!range->has_lower && decoder->null_below &&
+		 !add_limit(root, range, false)) ||
+		(!range->has_upper && decoder->null_above && !add_limit(root, range, true)))
+		return false;
+
+	/* "time IS NOT NULL" leaves nothing else if every ID has a time. */
+	if (range->quals == NIL)
+		add_qual(range, not_null((Expr *) range->column));
+	return true;
 }

@@ -86,7 +86,7 @@ SET LOCAL enable_bitmapscan = off;
 SELECT plan ~ 'id >=' FROM plan_of('SELECT FROM simple WHERE ' || :'late') AS plan;
 COMMIT;
 
--- A partition's bounds answer for an end of the range that lies in another: it is left out if constant, and else needs no statistics.
+-- A partition's bounds give the estimate for an end of the range that lies in another, without statistics. The scan still tests it.
 CREATE TABLE spans (LIKE week) PARTITION BY RANGE (id);
 CREATE TABLE spans_1 PARTITION OF spans FOR VALUES FROM (MINVALUE) TO (day(1));
 CREATE TABLE spans_2 (id bigint, tenant int);
@@ -120,6 +120,23 @@ SET regress.since = '2025-01-01';
 EXECUTE since;
 SET regress.since = '2025-01-06';
 EXECUTE since;
+
+-- A snapshot from before ATTACH PARTITION sees rows outside the bounds, which must still be tested. A stable function keeps its caller's.
+CREATE TABLE trimmed AS TABLE week;
+CREATE INDEX ON trimmed (id);
+CREATE TABLE adopter (LIKE week) PARTITION BY RANGE (id);
+CREATE FUNCTION trim_and_attach() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+	DELETE FROM trimmed WHERE id < day(5);
+	ALTER TABLE adopter ATTACH PARTITION trimmed FOR VALUES FROM (day(5)) TO (MAXVALUE);
+END
+$$;
+CREATE FUNCTION first_adopted() RETURNS date LANGUAGE plpgsql STABLE AS $$
+BEGIN
+	RETURN (SELECT snowflake_time(id) FROM adopter WHERE snowflake_time(id) >= '2025-01-03' ORDER BY id LIMIT 1);
+END
+$$;
+SELECT trim_and_attach(), first_adopted() - date '2025-01-03';
 
 -- Only a qual that can remove the table's own rows prunes it.
 CREATE TABLE wanted AS SELECT timestamptz '2025-01-04' AS at, 1 AS one, 3 AS three, day(0) AS early, day(6) AS late;
