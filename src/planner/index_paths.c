@@ -13,6 +13,7 @@
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "optimizer/restrictinfo.h"
+#include "utils/selfuncs.h"
 
 #include "planner/internal.h"
 
@@ -75,6 +76,7 @@ complete_loan(PlannerInfo *root, RelOptInfo *rel, Loan *loan)
 {
 	Range *range = &loan->range;
 	RestrictInfo *model = linitial(loan->written);
+	int first_limit = list_length(range->quals);
 	ListCell *cell;
 
 	if (range->time.call != NULL && !add_limits(root, range))
@@ -82,7 +84,21 @@ complete_loan(PlannerInfo *root, RelOptInfo *rel, Loan *loan)
 	loan->lent = restrictinfos_like(root, range->quals, model);
 	loan->rest = restrictinfos_like(root, range->rest, model);
 	foreach (cell, range->time.call != NULL ? loan->lent : NIL)
-		estimate_from_bounds(root, rel, range->column, lfirst(cell));
+	{
+		RestrictInfo *end = lfirst(cell);
+
+		estimate_from_bounds(root, rel, range->column, end);
+
+		/*
+		 * To estimate a limit, the planner would read the index.  That pays only
+		 * beside an upper bound, where old serial keys can be most of the rows.
+		 */
+		if (end->norm_selec < 0 && !range->has_upper &&
+			foreach_current_index(cell) >= first_limit)
+			end->norm_selec = nulltestsel(root, IS_NOT_NULL,
+										  (Node *) range->column, 0, JOIN_INNER,
+										  NULL);
+	}
 
 	/*
 	 * The planner charges far too little for rounding a time.  It would prefer
