@@ -10,7 +10,7 @@
 
 #include "common/hashfn.h"
 
-#include "engine/draw.h"
+#include "engine/generator.h"
 #include "runtime/shmem.h"
 #include "util/random_pool.h"
 

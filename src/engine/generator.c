@@ -7,7 +7,6 @@
 #include "postgres.h"
 
 #include "engine/clock.h"
-#include "engine/draw.h"
 #include "engine/generator.h"
 #include "util/atomic_max.h"
 #include "util/unix_time.h"

@@ -44,6 +44,11 @@ extern int64 generator_origin_ms(int64 last_ms);
 extern void generator_end_tick(const Generator *generator, int64 tick);
 extern void generator_refuse_clock(int64 now_ms);
 
+/* draw.c */
+extern int64 draw_choice(int64 choices, uint32 resets);
+extern uint32 draw_first_sequence(uint64 tick, int sequence_bits, uint32 resets);
+extern void draw_log_worker(int worker_bits, int worker);
+
 /*
  * Issues "count" consecutive values of one tick, which must be able to hold
  * them, and gives the first.  If the format cannot hold their time, issues

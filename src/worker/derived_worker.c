@@ -23,7 +23,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "engine/draw.h"
+#include "engine/generator.h"
 #include "worker/worker_id.h"
 
 /* How the connections that Citus opens to other nodes begin their names. */
