@@ -95,12 +95,7 @@ idgen_copy_support(PG_FUNCTION_ARGS)
 static void
 check_generator(Oid function, int nargs)
 {
-	Oid support = get_func_support(function);
-	FmgrInfo info = {0};
-
-	if (OidIsValid(support))
-		fmgr_info(support, &info);
-	if (info.fn_addr != idgen_copy_support ||
+	if (generator_name(function)[0] == '\0' ||
 		get_func_nargs(function) != nargs || !may_execute(function))
 		ereport(ERROR,
 				errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
