@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -72,31 +71,41 @@ relabel(Expr *expr, Oid type)
 									 COERCE_EXPLICIT_CAST, -1, false);
 }
 
-/* The operator that the column's indexes know, or InvalidOid if the user may not call it. */
+static Oid
+btree_operator(Oid type, int strategy)
+{
+	return get_opfamily_member(btree_family(type), type, type, (int16) strategy);
+}
+
+/*
+ * The operator that the column's indexes know, or InvalidOid, and its function.
+ *
+ * A flake's functions are uuid's under other names.  The executor would search
+ * all built-in functions for each, in every partition, so we give it uuid's own.
+ */
 Oid
-column_operator(PlannerInfo *root, Var *column, int strategy)
+column_operator(Var *column, int strategy, Oid *function)
 {
 	Oid type = getBaseType(column->vartype);
-	Oid opno = get_opfamily_member(btree_family(type), type, type,
-								   (int16) strategy);
 
-	if (opno >= FirstNormalObjectId && !plan_may_call(root, get_opcode(opno)))
-		return InvalidOid;
-	return opno;
+	*function = get_opcode(
+		btree_operator(type == INT8OID ? type : UUIDOID, strategy));
+	return btree_operator(type, strategy);
 }
 
 /* NULL if there is no value, or no operator. */
 Expr *
-compare_column(PlannerInfo *root, Var *column, int strategy, Expr *value)
+compare_column(Var *column, int strategy, Expr *value)
 {
 	Oid type = getBaseType(column->vartype);
-	Oid opno = column_operator(root, column, strategy);
+	Oid function;
+	Oid opno = column_operator(column, strategy, &function);
 	Expr *result;
 
 	if (value == NULL || !OidIsValid(opno))
 		return NULL;
 	result = make_opclause(opno, BOOLOID, false, relabel((Expr *) column, type),
 						   relabel(value, type), InvalidOid, InvalidOid);
-	set_opfuncid((OpExpr *) result);
+	((OpExpr *) result)->opfuncid = function;
 	return result;
 }

@@ -59,9 +59,8 @@ extern bool sorts_as_uuid(Oid type);
 extern bool may_execute(Oid function);
 extern bool plan_may_call(PlannerInfo *root, Oid function);
 extern Expr *relabel(Expr *expr, Oid type);
-extern Oid column_operator(PlannerInfo *root, Var *column, int strategy);
-extern Expr *compare_column(PlannerInfo *root, Var *column, int strategy,
-							Expr *value);
+extern Oid column_operator(Var *column, int strategy, Oid *function);
+extern Expr *compare_column(Var *column, int strategy, Expr *value);
 
 /* decoder.c */
 extern bool match_id_time(Expr *expr, Index relid, IdTime *time);

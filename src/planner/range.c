@@ -47,9 +47,9 @@ strategy_toward(bool upper, bool strict)
 }
 
 static bool
-add_end(PlannerInfo *root, Range *range, bool upper, Expr *bound)
+add_end(Range *range, bool upper, Expr *bound)
 {
-	return add_qual(range, compare_column(root, range->column,
+	return add_qual(range, compare_column(range->column,
 										  strategy_toward(upper, false), bound));
 }
 
@@ -103,7 +103,7 @@ bound_time(PlannerInfo *root, Range *range, int strategy, Expr *value)
 	range->has_upper = strategy <= BTEqualStrategyNumber;
 	for (int upper = !range->has_lower; upper <= range->has_upper; upper++)
 	{
-		if (!add_end(root, range, upper,
+		if (!add_end(range, upper,
 					 make_id_bound(root, &range->time,
 								   strategy_toward(upper, strict), value)))
 			return false;
@@ -131,8 +131,7 @@ bound_within_tick(PlannerInfo *root, Range *range, Expr *time, Expr *id)
 	bound->op = upper ? IS_GREATEST : IS_LEAST;
 	bound->args = list_make2(relabel(earlier, type), id);
 	bound->location = -1;
-	add_end(root, range, upper,
-			(Expr *) eval_const_expressions(root, (Node *) bound));
+	add_end(range, upper, (Expr *) eval_const_expressions(root, (Node *) bound));
 }
 
 /* (time, ...) < (value, ...) implies time <= value. */
@@ -205,7 +204,7 @@ range_of_comparison(PlannerInfo *root, Index relid, OpExpr *qual, bool commuted,
 	*range = (Range){.column = flake_read_as_uuid(operand, relid)};
 	return range->column != NULL && is_fixed(root, relid, (Node *) value) &&
 		   add_qual(range,
-					compare_column(root, range->column,
+					compare_column(range->column,
 								   strategy_of(qual->opno, UUIDOID, commuted),
 								   value));
 }
@@ -228,11 +227,11 @@ range_of_array(PlannerInfo *root, Index relid, ScalarArrayOpExpr *qual,
 								   COERCE_EXPLICIT_CAST, -1);
 
 	result = makeNode(ScalarArrayOpExpr);
-	result->opno = column_operator(root, column,
-								   strategy_of(qual->opno, UUIDOID, false));
+	result->opno = column_operator(column,
+								   strategy_of(qual->opno, UUIDOID, false),
+								   &result->opfuncid);
 	if (values == NULL || !OidIsValid(result->opno))
 		return false;
-	result->opfuncid = get_opcode(result->opno);
 	result->useOr = true;
 	result->args = list_make2(relabel((Expr *) column, type),
 							  eval_const_expressions(root, values));
@@ -330,19 +329,19 @@ add_limit(PlannerInfo *root, Range *range, bool upper)
 
 	/* The usual cases are quick, since this runs for each partition. */
 	if (exprType(linitial(time.call->args)) != INT8OID)
-		return add_end(root, range, true,
+		return add_end(range, true,
 					   (Expr *) makeConst(UUIDOID, -1, InvalidOid, UUID_LEN,
 										  bits_to_datum(last_timed_flake),
 										  false, false));
 	if (layout != NULL && !upper)
-		return add_end(root, range, false,
+		return add_end(range, false,
 					   int64_const(INT8OID, layout_first_id(layout)));
 	if (layout != NULL && layout_total_bits(layout) == LAYOUT_MAX_BITS &&
 		layout_ends_ms(layout) < END_UNIX_MS)
 		return true;
 
 	time.unit = NULL;
-	return add_end(root, range, upper,
+	return add_end(range, upper,
 				   make_id_bound(root, &time, strategy_toward(upper, true),
 								 int64_const(TIMESTAMPTZOID,
 											 upper ? DT_NOEND : DT_NOBEGIN)));

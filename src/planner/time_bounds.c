@@ -16,7 +16,6 @@
 
 #include "compat.h"
 
-#include "utils/builtins.h"
 #include "utils/date.h"
 
 #include "format/snowflake/layout.h"

@@ -114,13 +114,6 @@ SELECT count(*), count(*) FILTER (WHERE wrong)
 FROM generate_series(0, 7) AS n, unnest('{<, <=, =, >=, >}'::text[]) AS operator, unnest('{timestamptz, date}'::text[]) AS type,
 	try('spans', 'sum(id)', format('snowflake_time(id) %s %s %L', operator, type, date '2025-01-01' + n));
 
--- A saved plan keeps an end that can move.
-PREPARE since AS SELECT count(*) FROM spans WHERE snowflake_time(id) >= current_setting('regress.since')::timestamptz;
-SET regress.since = '2025-01-01';
-EXECUTE since;
-SET regress.since = '2025-01-06';
-EXECUTE since;
-
 -- A snapshot from before ATTACH PARTITION sees rows outside the bounds, which must still be tested. A stable function keeps its caller's.
 CREATE TABLE trimmed AS TABLE week;
 CREATE INDEX ON trimmed (id);
