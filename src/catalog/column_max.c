@@ -35,8 +35,9 @@
 #include "utils/rel.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 #include "utils/typcache.h"
+
+#include "util/extension_lookup.h"
 
 /* A table up to this size is read whole if no index helps. */
 #define SMALL_TABLE_BLOCKS 16
@@ -193,7 +194,7 @@ scan_all_rows(MaxScan *max)
 
 /* The type of a column, or what its domain is over; InvalidOid unless we know it. */
 static Oid
-known_type(Relation table, AttrNumber attnum, Oid our_schema)
+known_type(Relation table, AttrNumber attnum)
 {
 	Oid type = attnum > 0 ? get_atttype(RelationGetRelid(table), attnum)
 						  : InvalidOid;
@@ -202,10 +203,7 @@ known_type(Relation table, AttrNumber attnum, Oid our_schema)
 		return InvalidOid;
 	type = getBaseType(type);
 	if (type == INT2OID || type == INT4OID || type == INT8OID ||
-		type == NUMERICOID || type == UUIDOID ||
-		type == GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid,
-								CStringGetDatum("flake"),
-								ObjectIdGetDatum(our_schema)))
+		type == NUMERICOID || sorts_as_uuid(type))
 		return type;
 	return InvalidOid;
 }
@@ -219,8 +217,7 @@ idgen_largest_number(PG_FUNCTION_ARGS)
 
 	if (max.table == NULL)
 		PG_RETURN_NULL();
-	max.type = known_type(max.table, max.attnum,
-						  get_func_namespace(fcinfo->flinfo->fn_oid));
+	max.type = known_type(max.table, max.attnum);
 	if (OidIsValid(max.type) && has_rows_here(max.table) &&
 		may_read(max.table, max.attnum) && !scan_indexes(&max) &&
 		RelationGetNumberOfBlocks(max.table) <= SMALL_TABLE_BLOCKS)

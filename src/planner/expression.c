@@ -32,16 +32,6 @@ btree_family(Oid type)
 	return lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
 }
 
-/* True of uuid and flake, and of domains over them. */
-bool
-sorts_as_uuid(Oid type)
-{
-	TypeCacheEntry *entry = lookup_type_cache(type, TYPECACHE_CMP_PROC_FINFO);
-
-	return OidIsValid(entry->cmp_proc) &&
-		   entry->cmp_proc_finfo.fn_addr == uuid_cmp;
-}
-
 bool
 may_execute(Oid function)
 {

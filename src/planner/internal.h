@@ -55,7 +55,6 @@ extern int64 longest_unit_usecs(Datum name);
 /* expression.c */
 extern Var *column_of(Expr *expr, Index relid);
 extern Oid btree_family(Oid type);
-extern bool sorts_as_uuid(Oid type);
 extern bool may_execute(Oid function);
 extern bool plan_may_call(PlannerInfo *root, Oid function);
 extern Expr *relabel(Expr *expr, Oid type);

@@ -17,6 +17,7 @@
 #include "format/bits128.h"
 #include "format/snowflake/layout.h"
 #include "planner/internal.h"
+#include "util/extension_lookup.h"
 #include "util/unix_time.h"
 
 /* PostgreSQL can take very long to plan a longer OR of ranges. */

@@ -19,6 +19,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
+#include "utils/typcache.h"
 
 #include "util/extension_lookup.h"
 
@@ -117,6 +118,16 @@ supported_name(Oid function, const char *support_name)
 		strcmp(get_func_name(support), support_name) != 0)
 		return "";
 	return get_func_name(function);
+}
+
+/* True of uuid and flake, and of domains over them. */
+bool
+sorts_as_uuid(Oid type)
+{
+	TypeCacheEntry *entry = lookup_type_cache(type, TYPECACHE_CMP_PROC_FINFO);
+
+	return OidIsValid(entry->cmp_proc) &&
+		   entry->cmp_proc_finfo.fn_addr == uuid_cmp;
 }
 
 /* The function that has exactly these types, or InvalidOid. */

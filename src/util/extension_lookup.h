@@ -9,6 +9,7 @@ extern const char *extension_version(void);
 extern Oid extension_sequence(const char *name);
 extern void extension_setval(Oid sequence, int64 value);
 extern const char *supported_name(Oid function, const char *support_name);
+extern bool sorts_as_uuid(Oid type);
 extern Oid function_in_schema(Oid schema, const char *name, int nargs,
 							  const Oid *types);
 
