@@ -44,19 +44,6 @@ event_total(Event event)
 		&shmem_words(AREA_EVENTS, EventCounts)->of[event]);
 }
 
-enum StatusColumn
-{
-	WORKER_ID,
-	DATACENTER_ID,
-	FLAKE_WORKER,
-	RESERVED_UNTIL,
-	CLOCK_LEAD,
-	WAITS,
-	CLOCK_ERRORS,
-	LAST_CLOCK_ERROR_AT,
-	NUM_COLUMNS
-};
-
 SQL_FUNCTION(idgen_status_row);
 Datum
 idgen_status_row(PG_FUNCTION_ARGS)
@@ -72,24 +59,26 @@ idgen_status_row(PG_FUNCTION_ARGS)
 	TimestampTz error_at = (TimestampTz) pg_atomic_read_u64(&errors->last_at);
 	uint64 flake_worker = 0;
 	bool has_flake_worker = flake_worker_find(&flake_worker, true);
-	Datum values[NUM_COLUMNS] = {
-		[WORKER_ID] = Int32GetDatum(idgen_worker_id),
-		[DATACENTER_ID] = Int32GetDatum(idgen_datacenter_id),
-		[FLAKE_WORKER] = mac_number_to_datum(flake_worker),
-		[RESERVED_UNTIL] = TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
-		[CLOCK_LEAD] = IntervalPGetDatum(interval_from_ms(Max(lead_ms, 0))),
-		[WAITS] = Int64GetDatum(waits),
-		[CLOCK_ERRORS] = Int64GetDatum((int64) pg_atomic_read_u64(&errors->count)),
-		[LAST_CLOCK_ERROR_AT] = TimestampTzGetDatum(error_at),
+	Datum values[] = {
+		Int32GetDatum(idgen_worker_id),
+		Int32GetDatum(idgen_datacenter_id),
+		mac_number_to_datum(flake_worker),
+		TimestampTzGetDatum(unix_ms_to_timestamp(reserved_ms)),
+		IntervalPGetDatum(interval_from_ms(Max(lead_ms, 0))),
+		Int64GetDatum(waits),
+		Int64GetDatum((int64) pg_atomic_read_u64(&errors->count)),
+		TimestampTzGetDatum(error_at),
 	};
-	bool nulls[NUM_COLUMNS] = {
-		[WORKER_ID] = idgen_worker_id == WORKER_UNSET,
-		[FLAKE_WORKER] = !has_flake_worker,
-		[RESERVED_UNTIL] = reserved_ms == 0,
-		[LAST_CLOCK_ERROR_AT] = error_at == 0,
-	};
+	bool nulls[] = {idgen_worker_id == WORKER_UNSET,
+					false,
+					!has_flake_worker,
+					reserved_ms == 0,
+					false,
+					false,
+					false,
+					error_at == 0};
 
-	return return_record(fcinfo, values, nulls, NUM_COLUMNS);
+	return return_record(fcinfo, values, nulls, lengthof(values));
 }
 
 SQL_FUNCTION(idgen_event_totals);

@@ -9,8 +9,6 @@
  */
 #include "postgres.h"
 
-#include "compat.h"
-
 #include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
@@ -18,7 +16,6 @@
 #include "catalog/pg_control.h"
 #include "catalog/pg_namespace.h"
 #include "common/hashfn.h"
-#include "miscadmin.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"

@@ -16,21 +16,15 @@
 #define PIECE_BYTES 8192
 
 /* RFC 9562, section 6.6. */
-#define RFC_NAMESPACE(first_group)                                             \
-	{                                                                          \
-		(uint64)(first_group) << 32 | 0x9dad11d1,                              \
-			UINT64CONST(0x80b400c04fd430c8)                                    \
-	}
-
 static const struct
 {
 	const char *name;
 	Bits128 uuid;
 } namespaces[] = {
-	{"dns", RFC_NAMESPACE(0x6ba7b810)},
-	{"url", RFC_NAMESPACE(0x6ba7b811)},
-	{"oid", RFC_NAMESPACE(0x6ba7b812)},
-	{"x500", RFC_NAMESPACE(0x6ba7b814)},
+	{"dns", {UINT64CONST(0x6ba7b8109dad11d1), UINT64CONST(0x80b400c04fd430c8)}},
+	{"url", {UINT64CONST(0x6ba7b8119dad11d1), UINT64CONST(0x80b400c04fd430c8)}},
+	{"oid", {UINT64CONST(0x6ba7b8129dad11d1), UINT64CONST(0x80b400c04fd430c8)}},
+	{"x500", {UINT64CONST(0x6ba7b8149dad11d1), UINT64CONST(0x80b400c04fd430c8)}},
 	{"nil", {0, 0}},
 };
 
