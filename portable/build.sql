@@ -40,8 +40,12 @@ BEGIN
 		MESSAGE = format('layout "%s" has %s %s',
 			layout.name, CASE WHEN moment < starts_at THEN 'not begun at' ELSE 'expired by' END, moment),
 		DETAIL = format('The layout holds times from %s until %s.', starts_at, @schema@.idgen_portable_ends_at(layout)),
-		HINT = 'Check the time, or use a layout with '
-			|| CASE WHEN moment < starts_at THEN 'an earlier epoch.' ELSE 'more time bits, a longer tick or a later epoch.' END;
+		HINT = 'Check the time, or ' || CASE
+			WHEN moment >= starts_at THEN 'use a layout with more time bits, a longer tick or a later epoch.'
+			WHEN moment < '0001-01-08Z' THEN 'use a layout with an earlier epoch.'
+			-- A week early, since js53 has no IDs in its first.
+			ELSE format('give all IDs of the column a layout with an earlier epoch, such as ''%s,epoch=%s-01-01''.',
+				split_part(layout.name, ',epoch=', 1), to_char(moment AT TIME ZONE 'UTC' - interval '7 days', 'YYYY')) END;
 END
 $$;
 COMMENT ON FUNCTION @schema@.idgen_portable_refuse_time IS 'internal: reports a time outside a layout';
