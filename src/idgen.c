@@ -30,7 +30,7 @@ install_hooks(void)
 	if (installed)
 		return;
 	planning_install_hook();
-	planner_hook_install();
+	time_index_install_hooks();
 	layout_check_install_hooks();
 	installed = true;
 }
@@ -49,7 +49,7 @@ void
 _PG_init(void)
 {
 	guc_define();
-	planner_define_settings();
+	time_index_define_settings();
 	layout_check_define_settings();
 
 	/* A parallel worker has yet to take over its leader's placeholders. */

@@ -91,7 +91,7 @@ SQL_FUNCTION(idgen_generator_kind);
 Datum
 idgen_generator_kind(PG_FUNCTION_ARGS)
 {
-	const GeneratorName *generator = generator_named(PG_GETARG_INPUT(0).text);
+	const GeneratorName *generator = lookup_generator(PG_GETARG_INPUT(0).text);
 
 	if (generator == NULL)
 		PG_RETURN_NULL();

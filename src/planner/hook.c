@@ -32,8 +32,10 @@ may_use_range(RelOptInfo *rel)
 {
 	ListCell *cell;
 
-	if (!enable_time_index || planning.has_decoder)
-		return enable_time_index;
+	if (!enable_time_index)
+		return false;
+	if (planning.has_decoder)
+		return true;
 	if (rel->part_scheme != NULL)
 		return rel->part_scheme->partopcintype[0] >= FirstNormalObjectId;
 	foreach (cell, rel->indexlist)
@@ -97,7 +99,7 @@ upper_paths_hook(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input,
 }
 
 void
-planner_define_settings(void)
+time_index_define_settings(void)
 {
 	DefineCustomBoolVariable("idgen.enable_time_index",
 							 "Lets a comparison with an ID's time use an index on the ID.",
@@ -107,7 +109,7 @@ planner_define_settings(void)
 }
 
 void
-planner_hook_install(void)
+time_index_install_hooks(void)
 {
 	previous_new_rel_hook = build_simple_rel_hook;
 	build_simple_rel_hook = new_rel_hook;

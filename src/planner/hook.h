@@ -5,7 +5,7 @@
 #ifndef IDGEN_PLANNER_HOOK_H
 #define IDGEN_PLANNER_HOOK_H
 
-extern void planner_define_settings(void);
-extern void planner_hook_install(void);
+extern void time_index_define_settings(void);
+extern void time_index_install_hooks(void);
 
 #endif /* IDGEN_PLANNER_HOOK_H */

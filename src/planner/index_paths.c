@@ -83,7 +83,10 @@ complete_loan(PlannerInfo *root, RelOptInfo *rel, Loan *loan)
 		return false;
 	loan->lent = restrictinfos_like(root, range->quals, model);
 	loan->rest = restrictinfos_like(root, range->rest, model);
-	foreach (cell, range->time.call != NULL ? loan->lent : NIL)
+	if (range->time.call == NULL)
+		return true;
+
+	foreach (cell, loan->lent)
 	{
 		RestrictInfo *end = lfirst(cell);
 

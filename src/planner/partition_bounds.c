@@ -44,6 +44,7 @@ estimate_from_bounds(PlannerInfo *root, RelOptInfo *rel, Var *column,
 	Const *value;
 	int strategy;
 	int holder;
+	int span = 0;
 	bool is_equal;
 
 	if (!is_opclause(qual) || parent == NULL ||
@@ -61,11 +62,13 @@ estimate_from_bounds(PlannerInfo *root, RelOptInfo *rel, Var *column,
 										   scheme->partcollation, bounds, 1,
 										   &value->constvalue, &is_equal) +
 			 1;
-	for (int span = 0; span < bounds->nindexes; span++)
-	{
-		if (span != holder && bounds->indexes[span] >= 0 &&
-			parent->part_rels[bounds->indexes[span]] == rel)
-			end->norm_selec = (span > holder) ==
-							  (strategy == BTGreaterEqualStrategyNumber);
-	}
+	while (span < bounds->nindexes &&
+		   (bounds->indexes[span] < 0 ||
+			parent->part_rels[bounds->indexes[span]] != rel))
+		span++;
+
+	/* The default partition has no span. */
+	if (span < bounds->nindexes && span != holder)
+		end->norm_selec = (span > holder) ==
+						  (strategy == BTGreaterEqualStrategyNumber);
 }

@@ -23,11 +23,19 @@
 
 #include "util/extension_lookup.h"
 
-/* Returns false if idgen is not installed in this database. */
-static bool
-find_extension(Oid *extension, Oid *schema, char **version)
+typedef struct Extension
+{
+	Oid oid;
+	Oid schema;
+	const char *version;
+} Extension;
+
+/* The OIDs are invalid if idgen is not installed in this database. */
+static Extension
+find_extension(void)
 {
 	Relation catalog = table_open(ExtensionRelationId, AccessShareLock);
+	Extension found = {InvalidOid, InvalidOid, ""};
 	ScanKeyData key;
 	SysScanDesc scan;
 	HeapTuple tuple;
@@ -39,28 +47,22 @@ find_extension(Oid *extension, Oid *schema, char **version)
 	tuple = systable_getnext(scan);
 	if (HeapTupleIsValid(tuple))
 	{
-		*extension = ((Form_pg_extension) GETSTRUCT(tuple))->oid;
-		*schema = ((Form_pg_extension) GETSTRUCT(tuple))->extnamespace;
-		if (version != NULL)
-			*version = TextDatumGetCString(
-				heap_getattr(tuple, Anum_pg_extension_extversion,
-							 RelationGetDescr(catalog), &isnull));
+		found.oid = ((Form_pg_extension) GETSTRUCT(tuple))->oid;
+		found.schema = ((Form_pg_extension) GETSTRUCT(tuple))->extnamespace;
+		found.version = TextDatumGetCString(
+			heap_getattr(tuple, Anum_pg_extension_extversion,
+						 RelationGetDescr(catalog), &isnull));
 	}
 	systable_endscan(scan);
 	table_close(catalog, AccessShareLock);
-
-	return HeapTupleIsValid(tuple);
+	return found;
 }
 
 /* The version in this database's catalog, or "" if idgen is not installed. */
 const char *
 extension_version(void)
 {
-	Oid extension;
-	Oid schema;
-	char *version;
-
-	return find_extension(&extension, &schema, &version) ? version : "";
+	return find_extension().version;
 }
 
 /*
@@ -70,14 +72,11 @@ extension_version(void)
 Oid
 extension_sequence(const char *name)
 {
-	Oid extension = InvalidOid;
-	Oid schema;
-	Oid sequence = find_extension(&extension, &schema, NULL)
-					   ? get_relname_relid(name, schema)
-					   : InvalidOid;
+	Extension idgen = find_extension();
+	Oid sequence = get_relname_relid(name, idgen.schema);
 
 	if (get_rel_relkind(sequence) != RELKIND_SEQUENCE ||
-		getExtensionOfObject(RelationRelationId, sequence) != extension)
+		getExtensionOfObject(RelationRelationId, sequence) != idgen.oid)
 		ereport(ERROR,
 				errcode(ERRCODE_UNDEFINED_TABLE),
 				errmsg("idgen's sequence \"%s\" does not exist", name),

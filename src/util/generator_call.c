@@ -36,7 +36,7 @@ static const GeneratorName generators[] = {
 };
 
 const GeneratorName *
-generator_named(const char *name)
+lookup_generator(const char *name)
 {
 	for (size_t i = 0; i < lengthof(generators); i++)
 	{
@@ -56,7 +56,7 @@ generator_call_walker(Node *node, void *context)
 	if (IsA(node, FuncExpr))
 	{
 		found->call = (FuncExpr *) node;
-		found->generator = generator_named(generator_name(found->call->funcid));
+		found->generator = lookup_generator(generator_name(found->call->funcid));
 		if (found->generator != NULL)
 			return true;
 	}

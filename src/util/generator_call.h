@@ -20,7 +20,7 @@ typedef struct GeneratorCall
 	bool is_bare; /* the expression is this call, with at most casts around it */
 } GeneratorCall;
 
-extern const GeneratorName *generator_named(const char *name);
+extern const GeneratorName *lookup_generator(const char *name);
 extern bool find_generator_call(Node *expression, GeneratorCall *found);
 extern List *generator_arguments(const FuncExpr *call);
 
