@@ -9,6 +9,7 @@ DECLARE
 	bits CONSTANT integer := CASE field
 		WHEN 'worker' THEN layout.worker_bits WHEN 'sequence' THEN layout.sequence_bits ELSE layout.datacenter_bits END;
 	noun text;
+	neutral integer;
 BEGIN
 	IF value >> bits = 0 THEN
 		RETURN value::bigint << CASE field
@@ -16,13 +17,15 @@ BEGIN
 	END IF;
 
 	noun := field || CASE field WHEN 'sequence' THEN ' number' ELSE ' ID' END;
+	-- With worker 0 set in each database, their other layouts would repeat IDs.
+	neutral := CASE WHEN field = 'worker' AND source <> '' THEN -1 ELSE 0 END;
 	source := coalesce(nullif(source, ''), format('the %s argument', field));
 	RAISE numeric_value_out_of_range USING
 		MESSAGE = format('%s %s does not fit layout "%s"', noun, value, layout.name),
 		DETAIL = CASE WHEN bits = 0 THEN format('The layout has no %s field.', field)
 			ELSE format('The layout has %s %s bits, so the largest %s is %s.', bits, field, noun,
 				@schema@.idgen_portable_largest(bits)) END,
-		HINT = CASE WHEN bits = 0 THEN format('Set %s to 0, or use a layout with a %s field.', source, field)
+		HINT = CASE WHEN bits = 0 THEN format('Set %s to %s, or use a layout with a %s field.', source, neutral, field)
 			WHEN value < 0 THEN format('Use a %s of 0 or more.', noun)
 			ELSE format('Lower %s, or use a layout with more %s bits.', source, field) END;
 END

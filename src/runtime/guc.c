@@ -74,7 +74,7 @@ static Setting settings[NUM_SETTINGS] = {
 						   "Use a whole number from 0 up, or -1 for none.", NULL},
 	[SETTING_AUTO_WORKER] =
 		{"idgen.auto_worker", "auto",
-		 "Use auto, derived or leased. For \"citus\", remove the setting. For \"off\", remove it and set idgen.worker_id to 0.",
+		 "Use auto, derived or leased. For \"citus\" or \"off\", remove the setting.",
 		 NULL},
 	[SETTING_DATACENTER_ID] = {"idgen.datacenter_id", "0",
 							   "Use a whole number from 0 up.", NULL},

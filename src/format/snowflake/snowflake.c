@@ -31,8 +31,9 @@ snowflake_report_field_overflow(const Layout *layout, LayoutField field,
 	if (bits == 0)
 	{
 		detail = psprintf("The layout has no %s field.", name);
-		hint = psprintf("Set %s to 0, or use a layout with a %s field.", source,
-						name);
+		/* With worker 0 set on each server, their other layouts would repeat IDs. */
+		hint = psprintf("Set %s to %d, or use a layout with a %s field.",
+						source, setting && field == FIELD_WORKER ? -1 : 0, name);
 	}
 	else
 	{

@@ -75,6 +75,7 @@ is( $node->sql(<<'END'), "0|0\n5|2\nt|2\n6|2", 'a prepared statement follows the
 	EXECUTE node;
 END
 is($node->state_of('SELECT snowflake_nextval()'), '22003', 'a datacenter that does not fit is an error');
+like($node->error_of(q{SELECT snowflake_nextval('mastodon')}), qr/Set worker_id .* to -1,/, 'no hint leads to worker 0 in every database');
 is($node->state_of('CALL idgen_portable_configure(-2)'), '22023', 'and so is a negative worker');
 
 $node->sql('CREATE ROLE app_user LOGIN', %superuser);
