@@ -17,8 +17,12 @@ BEGIN
 	EXCEPTION WHEN OTHERS THEN
 		GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, hint = PG_EXCEPTION_HINT;
 		-- A database that lacks the foreign server of a server-wide setting has no coordinator, unless that is a typo.
-		RETURN QUERY VALUES (CASE WHEN source = 'derived' AND SQLSTATE = '42704' THEN 'warning' ELSE 'error' END,
-			'idgen.coordinator', concat_ws(': ', SQLERRM, nullif(detail, '')), hint);
+		severity := 'error';
+		IF source = 'derived' AND SQLSTATE = '42704' THEN
+			severity := 'warning';
+			hint := format('%s If it needs no coordinator, run ALTER DATABASE %I SET idgen.coordinator = ''''.', hint, current_database());
+		END IF;
+		RETURN QUERY VALUES (severity, 'idgen.coordinator', concat_ws(': ', SQLERRM, nullif(detail, '')), hint);
 		RETURN;
 	END;
 

@@ -75,11 +75,11 @@ for my $old (qw(off citus))
 {
 	$node->configure("idgen.auto_worker = $old");
 	$node->reload_and_wait;
-	like($node->error_of('SELECT snowflake_generate()'), qr/was rejected.*For "$old", remove/s, "$old fails, and says what to do");
+	like($node->error_of('SELECT snowflake_generate()'), qr/was rejected.*"$old".*, remove the setting[.]$/ms, "$old fails, and says what to do");
 }
 $node->adjust_conf('postgresql.conf', 'idgen.auto_worker', undef);
 $node->reload_and_wait;
-is(worker_of($node, 'default', options => '-c idgen.worker_id=0'), 0, 'which keeps worker 0');
+is(worker_of($node, 'default', options => '-c idgen.worker_id=0'), 0, 'worker 0 can still be set');
 
 # A coordinator for the whole server, of which only one database knows.
 point_at($node, $node);
@@ -90,6 +90,10 @@ is($node->sql($SOURCE), 'leased', 'a database with the foreign server leases');
 $open = $node->session('other');
 is($open->query_safe($SOURCE), 'derived', 'and one without goes on making IDs');
 isnt($node->error_of($SOURCE, db => 'other', options => "-c idgen.$_"), '', "unless it has $_") for 'auto_worker=leased', 'coordinator=hq';
+my ($remedy) = $node->sql(q{SELECT hint FROM idgen_check() WHERE severity = 'warning'}, db => 'other') =~ /(ALTER DATABASE .*)[.]$/;
+$node->sql($remedy);
+is($node->sql($FINDINGS, db => 'other'), '', 'the check warns of a possible typo, until its remedy says that there is none');
+$node->sql('ALTER DATABASE other RESET idgen.coordinator');
 point_at($node, $node, db => 'other');
 is($open->query_safe($SOURCE), 'leased', 'its open connections lease as soon as it has the server');
 $open->quit;
