@@ -13,6 +13,7 @@
 #include "utils/typcache.h"
 
 #include "planner/internal.h"
+#include "util/planning.h"
 
 /* The column of this table that the expression is, or NULL.  Casts that change no bytes may surround it. */
 Var *
@@ -65,6 +66,29 @@ static Oid
 btree_operator(Oid type, int strategy)
 {
 	return get_opfamily_member(btree_family(type), type, type, (int16) strategy);
+}
+
+/*
+ * To compare a range with an index's predicate or a constraint, the planner may
+ * run any operator of the type.  We ask once, and not for each partition.
+ */
+bool
+plan_may_compare(PlannerInfo *root, Var *column)
+{
+	Oid type = getBaseType(column->vartype);
+
+	if (type == planning.comparable_type)
+		return true;
+	for (int strategy = 1; strategy <= BTMaxStrategyNumber; strategy++)
+	{
+		Oid opno = btree_operator(type, strategy);
+
+		if (!plan_may_call(root, get_opcode(opno)) ||
+			!plan_may_call(root, get_opcode(get_negator(opno))))
+			return false;
+	}
+	planning.comparable_type = type;
+	return true;
 }
 
 /*

@@ -180,13 +180,6 @@ index_with_loans(IndexOptInfo *original, List *loans)
 	return index;
 }
 
-static bool
-member_may_imply_range(PlannerInfo *root, RelOptInfo *rel, EquivalenceClass *class,
-					   EquivalenceMember *member, void *context)
-{
-	return may_imply_range(member->em_expr, rel->relid);
-}
-
 /* The ranges whose bounds come from other tables.  The scan tests the written quals too. */
 static List *
 find_join_ranges(PlannerInfo *root, RelOptInfo *rel)
@@ -200,7 +193,7 @@ find_join_ranges(PlannerInfo *root, RelOptInfo *rel)
 	if (rel->has_eclass_joins)
 		joins =
 			list_concat(generate_implied_equalities_for_column(root, rel,
-															   member_may_imply_range,
+															   may_imply_range,
 															   NULL,
 															   rel->lateral_referencers),
 						joins);

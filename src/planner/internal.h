@@ -57,6 +57,7 @@ extern Var *column_of(Expr *expr, Index relid);
 extern Oid btree_family(Oid type);
 extern bool may_execute(Oid function);
 extern bool plan_may_call(PlannerInfo *root, Oid function);
+extern bool plan_may_compare(PlannerInfo *root, Var *column);
 extern Expr *relabel(Expr *expr, Oid type);
 extern Oid column_operator(Var *column, int strategy, Oid *function);
 extern Expr *compare_column(Var *column, int strategy, Expr *value);
@@ -68,7 +69,9 @@ extern Expr *make_id_bound(PlannerInfo *root, const IdTime *time, int strategy,
 extern Expr *make_steady_test(PlannerInfo *root, const IdTime *time);
 
 /* range.c */
-extern bool may_imply_range(Expr *operand, Index relid);
+extern bool may_imply_range(PlannerInfo *root, RelOptInfo *rel,
+							EquivalenceClass *class, EquivalenceMember *member,
+							void *context);
 extern bool implied_range(PlannerInfo *root, Index relid, Expr *qual,
 						  Range *range);
 extern bool add_limits(PlannerInfo *root, Range *range);

@@ -72,7 +72,8 @@ match_time(PlannerInfo *root, Index relid, Expr *operand, Range *range)
 	IdTime time;
 
 	if (!match_id_time(operand, relid, &time) ||
-		!is_fixed(root, relid, (Node *) list_copy_tail(time.call->args, 1)))
+		!is_fixed(root, relid, (Node *) list_copy_tail(time.call->args, 1)) ||
+		!plan_may_compare(root, time.column))
 		return false;
 	*range = (Range){.column = time.column, .time = time};
 	if (time.decoder->null_between)
@@ -166,7 +167,7 @@ range_of_rows(PlannerInfo *root, Index relid, RowCompareExpr *qual,
  * does not know uuid's operators.  Returns the flake column of such a cast.
  */
 static Var *
-flake_read_as_uuid(Expr *operand, Index relid)
+flake_read_as_uuid(PlannerInfo *root, Index relid, Expr *operand)
 {
 	Var *column;
 
@@ -174,7 +175,7 @@ flake_read_as_uuid(Expr *operand, Index relid)
 		return NULL;
 	column = column_of(operand, relid);
 	if (column == NULL || getBaseType(column->vartype) == UUIDOID ||
-		!sorts_as_uuid(column->vartype))
+		!sorts_as_uuid(column->vartype) || !plan_may_compare(root, column))
 		return NULL;
 	return column;
 }
@@ -202,7 +203,7 @@ range_of_comparison(PlannerInfo *root, Index relid, OpExpr *qual, bool commuted,
 	}
 
 	/* The two types have the same bytes and order, so the cast can change sides. */
-	*range = (Range){.column = flake_read_as_uuid(operand, relid)};
+	*range = (Range){.column = flake_read_as_uuid(root, relid, operand)};
 	return range->column != NULL && is_fixed(root, relid, (Node *) value) &&
 		   add_qual(range,
 					compare_column(range->column,
@@ -215,7 +216,7 @@ static bool
 range_of_array(PlannerInfo *root, Index relid, ScalarArrayOpExpr *qual,
 			   Range *range)
 {
-	Var *column = flake_read_as_uuid(linitial(qual->args), relid);
+	Var *column = flake_read_as_uuid(root, relid, linitial(qual->args));
 	Node *values = lsecond(qual->args);
 	ScalarArrayOpExpr *result;
 	Oid type;
@@ -273,14 +274,15 @@ range_of_boolean(PlannerInfo *root, Index relid, BoolExpr *qual, Range *range)
 	return true;
 }
 
-/* Could an equality with this on one side have a range? */
+/* Could an equality with this member on one side have a range? */
 bool
-may_imply_range(Expr *operand, Index relid)
+may_imply_range(PlannerInfo *root, RelOptInfo *rel, EquivalenceClass *class,
+				EquivalenceMember *member, void *context)
 {
 	IdTime time;
 
-	return match_id_time(operand, relid, &time) ||
-		   flake_read_as_uuid(operand, relid) != NULL;
+	return match_id_time(member->em_expr, rel->relid, &time) ||
+		   flake_read_as_uuid(root, rel->relid, member->em_expr) != NULL;
 }
 
 /* Returns false if the qual says nothing of the kind about this table. */

@@ -12,8 +12,9 @@ typedef struct Statement
 {
 	Query *query;
 	ParamListInfo params;
-	bool is_no_cursor; /* false if we do not know */
-	bool has_decoder;  /* set when the planner first comes to one */
+	bool is_no_cursor;	 /* false if we do not know */
+	bool has_decoder;	 /* set when the planner first comes to one */
+	Oid comparable_type; /* the last one whose operators the user may call */
 	const Query *checked; /* for its layouts; may be gone, so it is only compared */
 } Statement;
 

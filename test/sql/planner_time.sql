@@ -314,6 +314,27 @@ SELECT count(*) FROM events WHERE flake_time(wide) > '2025-01-07 23:56';
 SELECT count(*) FROM events WHERE idgen_ulid_time(v7) IS NOT NULL AND v7 = uuid_v7_min('2025-01-07 23:58');
 ROLLBACK;
 
+-- To try a partial index, the planner runs operators that neither the query nor its range has.
+BEGIN;
+CREATE INDEX ON events (wide) WHERE wide >= flake_min('2025-01-05');
+CREATE INDEX ON events (wide) WHERE wide <> flake_min('2025-01-06');
+DO $$
+DECLARE
+	name text;
+BEGIN
+	FOREACH name IN ARRAY '{flake_lt, flake_le, flake_eq, flake_ne, flake_ge, flake_gt}'::text[] LOOP
+		EXECUTE format('REVOKE EXECUTE ON FUNCTION %I FROM PUBLIC', name);
+		SET LOCAL ROLE regress_reader;
+		RAISE NOTICE 'without %: % and %', name,
+			(SELECT count(*) FROM events WHERE flake_time(wide) < '2025-01-01 00:10' OR flake_time(wide) > '2025-01-07 23:56'),
+			(SELECT count(*) FROM events WHERE wide = '00000194-1e54-3be5-709a-dd4346dd0000'::uuid OR wide = ANY ('{00000194-1e54-3be5-709a-dd4346dd0001}'::uuid[]));
+		RESET ROLE;
+		EXECUTE format('GRANT EXECUTE ON FUNCTION %I TO PUBLIC', name);
+	END LOOP;
+END
+$$;
+ROLLBACK;
+
 SELECT idgen_flake_bound('=', now());
 SELECT idgen_flake_bound(repeat('<', 10000), now());
 
