@@ -26,6 +26,13 @@ DROP INDEX children_index;
 CREATE INDEX children_index ON children USING brin (parent);
 EXPLAIN (COSTS OFF) SELECT FROM children WHERE parent <= 'z';
 SELECT count(*) FROM children WHERE parent <= 'z';
+
+-- On a domain over an extension's type, BRIN finds no operators without the cast.
+CREATE DOMAIN pg_temp.child_key AS flake;
+CREATE TEMP TABLE over_domain AS SELECT parent::pg_temp.child_key FROM children;
+CREATE INDEX ON over_domain USING brin ((parent::flake));
+EXPLAIN (COSTS OFF) SELECT FROM over_domain WHERE parent <= 'z';
+SELECT count(*) FROM over_domain WHERE parent <= 'z';
 RESET enable_seqscan;
 
 SET enable_nestloop = off;
