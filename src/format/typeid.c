@@ -17,19 +17,13 @@
 #define SUFFIX_ALPHABET "0123456789abcdefghjkmnpqrstvwxyz"
 #define SUFFIX_WIDTH 26
 
-static const char *
-length_problem(size_t length)
-{
-	return psprintf("The prefix has %zu bytes, and can have at most %d.",
-					length, MAX_PREFIX_BYTES);
-}
-
 /* Which rule of TypeID 0.3 the prefix breaks, as a DETAIL, or NULL. */
 static const char *
 prefix_problem(Prefix prefix)
 {
 	if (prefix.length > MAX_PREFIX_BYTES)
-		return length_problem(prefix.length);
+		return psprintf("The prefix has %zu bytes, and can have at most %d.",
+						prefix.length, MAX_PREFIX_BYTES);
 
 	for (size_t i = 0; i < prefix.length; i++)
 	{
@@ -46,31 +40,26 @@ prefix_problem(Prefix prefix)
 }
 
 /* The error does not quote the prefix, which may be a key in the wrong place. */
-static void
-report_prefix(const char *problem)
-{
-	ereport(ERROR,
-			errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("invalid prefix"),
-			errdetail_internal("%s", problem),
-			errhint("Use up to %d letters from a to z, with underscores only between them.", MAX_PREFIX_BYTES));
-}
-
 Prefix
 prefix_from_datum(Datum value)
 {
-	Prefix prefix = {NULL, input_size(value)};
-	const text *stored;
+	Prefix prefix = {"", input_size(value)};
 	const char *problem;
 
-	if (prefix.length > MAX_PREFIX_BYTES)
-		report_prefix(length_problem(prefix.length));
+	/* A long one is refused unread. */
+	if (prefix.length <= MAX_PREFIX_BYTES)
+	{
+		const text *stored = DatumGetTextPP(value);
 
-	stored = DatumGetTextPP(value);
-	prefix.start = VARDATA_ANY(stored);
+		prefix.start = VARDATA_ANY(stored);
+	}
 	problem = prefix_problem(prefix);
 	if (problem != NULL)
-		report_prefix(problem);
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("invalid prefix"),
+				errdetail_internal("%s", problem),
+				errhint("Use up to %d letters from a to z, with underscores only between them.", MAX_PREFIX_BYTES));
 	return prefix;
 }
 
@@ -133,17 +122,6 @@ typeid_read(const char *typeid, Prefix *prefix, Bits128 *uuid)
 	return NULL;
 }
 
-static void
-check_prefix_matches(const char *typeid, Prefix found, Prefix wanted)
-{
-	if (!prefix_equals(found, wanted))
-		ereport(ERROR,
-				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-				errmsg("TypeID \"%s\" does not have the prefix \"%.*s\"",
-					   clip_for_message(typeid), (int) wanted.length, wanted.start),
-				errhint("Check that it is the ID of the right kind of thing. To accept any prefix, pass none."));
-}
-
 SQL_FUNCTION(idgen_uuid_to_typeid);
 Datum
 idgen_uuid_to_typeid(PG_FUNCTION_ARGS)
@@ -160,6 +138,7 @@ idgen_uuid_from_typeid(PG_FUNCTION_ARGS)
 	InputText input;
 	const char *problem;
 	Prefix prefix = {"", 0};
+	Prefix wanted;
 	Bits128 uuid = {0, 0};
 
 	if (PG_ARGISNULL(0))
@@ -175,8 +154,12 @@ idgen_uuid_from_typeid(PG_FUNCTION_ARGS)
 				errdetail_internal("%s", problem),
 				errhint("A TypeID is an optional prefix with an underscore, then 26 characters of base32, all in lower case and without spaces."));
 
-	if (!PG_ARGISNULL(1))
-		check_prefix_matches(input.text, prefix,
-							 prefix_from_datum(PG_GETARG_DATUM(1)));
+	wanted = PG_ARGISNULL(1) ? prefix : prefix_from_datum(PG_GETARG_DATUM(1));
+	if (!prefix_equals(prefix, wanted))
+		ereport(ERROR,
+				errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				errmsg("TypeID \"%s\" does not have the prefix \"%.*s\"",
+					   clip_for_message(input.text), (int) wanted.length, wanted.start),
+				errhint("Check that it is the ID of the right kind of thing. To accept any prefix, pass none."));
 	PG_RETURN_BITS(uuid);
 }

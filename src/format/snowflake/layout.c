@@ -129,20 +129,6 @@ layout_ends_ms(const Layout *layout)
 	return Min(ends_ms, END_UNIX_MS);
 }
 
-static void
-append_epoch(StringInfo text, int64 epoch_ms)
-{
-	struct pg_tm tm;
-	fsec_t fsec;
-	char iso[MAXDATELEN + 1];
-
-	if (timestamp2tm(unix_ms_to_timestamp(epoch_ms), NULL, &tm, &fsec, NULL,
-					 NULL) != 0)
-		elog(ERROR, "layout has an epoch out of range");
-	EncodeDateTime(&tm, fsec, false, 0, NULL, USE_XSD_DATES, iso);
-	appendStringInfo(text, "epoch=%sZ", iso);
-}
-
 /* The canonical field list, even of a preset. */
 char *
 layout_fields_text(const Layout *layout)
@@ -150,6 +136,14 @@ layout_fields_text(const Layout *layout)
 	LayoutField fields[NUM_FIELDS];
 	int nfields = layout_order(layout, fields);
 	StringInfoData text;
+	struct pg_tm tm;
+	fsec_t fsec;
+	char epoch[MAXDATELEN + 1];
+
+	if (timestamp2tm(unix_ms_to_timestamp(layout->epoch_ms), NULL, &tm, &fsec,
+					 NULL, NULL) != 0)
+		elog(ERROR, "layout has an epoch out of range");
+	EncodeDateTime(&tm, fsec, false, 0, NULL, USE_XSD_DATES, epoch);
 
 	initStringInfo(&text);
 	for (int i = 0; i < nfields; i++)
@@ -159,7 +153,7 @@ layout_fields_text(const Layout *layout)
 		appendStringInfoString(&text, "tick=1s,");
 	else
 		appendStringInfo(&text, "tick=%dms,", (int) tick_ms(layout->unit));
-	append_epoch(&text, layout->epoch_ms);
+	appendStringInfo(&text, "epoch=%sZ", epoch);
 	return text.data;
 }
 
