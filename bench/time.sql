@@ -74,7 +74,7 @@ CREATE FUNCTION pages_of(plan json, step text) RETURNS int
 	RETURN (plan->0->step->>'Shared Hit Blocks')::int + (plan->0->step->>'Shared Read Blocks')::int;
 
 -- Every run is planned anew, as a client's query is. now() stands still during the call.
-CREATE PROCEDURE measure(kind kinds, partitioned boolean, ends timestamptz) LANGUAGE plpgsql AS $$
+CREATE PROCEDURE measure(kind kinds, partitioned boolean, ends timestamptz, by_tenant boolean) LANGUAGE plpgsql AS $$
 DECLARE
 	hour_ago CONSTANT text := format('now() - interval %L', now() - ends + '1 hour');
 	day CONSTANT text := format('date %L', ends::date - 3);
@@ -90,6 +90,7 @@ BEGIN
 	FOR run IN
 		SELECT round, position, name, with_column, CASE WHEN with_column THEN coalesce(for_column, query) ELSE query END AS query
 		FROM generate_series(0, 21) AS round, shapes, unnest('{false, true}'::boolean[]) AS with_column
+		WHERE (query ~ 'tenant') = by_tenant
 		ORDER BY round, position, with_column = (round % 2 = 0)
 	LOOP
 		statement := replace(replace(replace(run.query, '@hour_ago', hour_ago), '@day', day), '@last_row', last_row);
@@ -109,10 +110,14 @@ BEGIN
 END
 $$;
 
+-- A tenant's rows are read with only the index that begins with the tenant. Beside one on the time,
+-- the two cost so nearly the same that ANALYZE's sample would choose, for each table anew.
 SELECT format('CALL load(%L, ''keyed'', %L, false, %L)', kinds, partitioned, :'ends'),
 	format('CALL load(%L, ''stamped'', %L, true, %L)', kinds, partitioned, :'ends'),
 	'VACUUM ANALYZE keyed, stamped',
-	format('CALL measure(%L, %L, %L)', kinds, partitioned, :'ends'),
+	format('CALL measure(%L, %L, %L, false)', kinds, partitioned, :'ends'),
+	'ALTER TABLE keyed DROP CONSTRAINT keyed_pkey', 'ALTER TABLE stamped DROP CONSTRAINT stamped_pkey', 'DROP INDEX stamped_created_at_idx',
+	format('CALL measure(%L, %L, %L, true)', kinds, partitioned, :'ends'),
 	'DROP TABLE keyed, stamped', 'CHECKPOINT'
 FROM kinds, unnest(ARRAY[false, true]) AS partitioned WHERE name ~ :'kinds' ORDER BY position, partitioned \gexec
 
