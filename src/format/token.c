@@ -95,13 +95,17 @@ get_ciphers(FmgrInfo *call_site, int position, Datum key_datum, Prefix prefix)
 {
 	const bytea *key = DatumGetByteaPP(key_datum);
 	size_t key_size = VARSIZE_ANY_EXHDR(key);
+	TokenCiphers **by_position = call_site->fn_extra;
 	TokenCiphers *ciphers;
 
-	if (call_site->fn_extra == NULL)
-		call_site->fn_extra = MemoryContextAllocZero(call_site->fn_mcxt,
-													 MAX_KEYS *
-														 sizeof(TokenCiphers));
-	ciphers = (TokenCiphers *) call_site->fn_extra + position;
+	if (by_position == NULL)
+		by_position = call_site->fn_extra =
+			MemoryContextAllocZero(call_site->fn_mcxt,
+								   MAX_KEYS * sizeof(TokenCiphers *));
+	if (by_position[position] == NULL)
+		by_position[position] = MemoryContextAllocZero(call_site->fn_mcxt,
+													   sizeof(TokenCiphers));
+	ciphers = by_position[position];
 
 	if (ciphers->key_size != key_size ||
 		memcmp(ciphers->key, VARDATA_ANY(key), key_size) != 0 ||

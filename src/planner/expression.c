@@ -76,17 +76,18 @@ bool
 plan_may_compare(PlannerInfo *root, Var *column)
 {
 	Oid type = getBaseType(column->vartype);
+	Oid not_equal;
 
 	if (type == planning.comparable_type)
 		return true;
 	for (int strategy = 1; strategy <= BTMaxStrategyNumber; strategy++)
 	{
-		Oid opno = btree_operator(type, strategy);
-
-		if (!plan_may_call(root, get_opcode(opno)) ||
-			!plan_may_call(root, get_opcode(get_negator(opno))))
+		if (!plan_may_call(root, get_opcode(btree_operator(type, strategy))))
 			return false;
 	}
+	not_equal = get_negator(btree_operator(type, BTEqualStrategyNumber));
+	if (!plan_may_call(root, get_opcode(not_equal)))
+		return false;
 	planning.comparable_type = type;
 	return true;
 }

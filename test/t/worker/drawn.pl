@@ -75,7 +75,7 @@ for my $old (qw(off citus))
 {
 	$node->configure("idgen.auto_worker = $old");
 	$node->reload_and_wait;
-	like($node->error_of('SELECT snowflake_generate()'), qr/was rejected.*"$old".*, remove the setting[.]$/ms, "$old fails, and says what to do");
+	like($node->error_of('SELECT snowflake_generate()'), qr/was rejected.*For [^.]*"$old"[^.]*, remove the setting[.]$/ms, "$old fails, and says what to do");
 }
 $node->adjust_conf('postgresql.conf', 'idgen.auto_worker', undef);
 $node->reload_and_wait;
